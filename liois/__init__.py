@@ -1,11 +1,8 @@
 """Learn from a few trusted positives, unreliable negatives and many unlabeled rows."""
 
-import sys
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
-
-from liois._moved import MovedModules
 
 if TYPE_CHECKING:
     from liois.auto import AutoLIoISClassifier
@@ -41,8 +38,6 @@ _HOMES = {
     "Ranking": "ranking",
     "rank_table": "ranking",
 }
-
-sys.meta_path.insert(0, MovedModules())
 
 
 def __getattr__(name: str) -> Any:

@@ -9,7 +9,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 # A module may import from its own package and from those before it.
 ORDER = [
-    *("_moved", "losses", "risks", "labels", "base", "solvers", "features", "density_ratio"),
+    *("losses", "risks", "labels", "base", "solvers", "features", "density_ratio"),
     *("priors", "paper", "auto", "model_selection", "metrics"),
     *("plots", "example", "tables", "ranking", "history"),
     *("datasets", "baselines", "experiments", "cli", "notebook", "__main__", "__init__"),

@@ -34,7 +34,7 @@ def described(thing, section):
 def test_the_api_page_has_every_module_but_the_command_line():
     modules = {f"liois.{module.name}" for module in pkgutil.iter_modules(liois.__path__)}
     # The estimators are listed under the package itself.
-    inner = {"__main__", "_moved", "auto", "base", "cli", "history", "paper", "ranking", "tables"}
+    inner = {"__main__", "auto", "base", "cli", "history", "paper", "ranking", "tables"}
     inner.add("notebook")  # serves the chapters alone
     assert modules - set(DOCUMENTED) <= {f"liois.{name}" for name in inner}
 

@@ -22,11 +22,6 @@ class Recipe:
     amplitudes: tuple[float, ...] = (1.5, 5.0, 16.0)
     hardnesses: tuple[float, ...] = (0.2,)
     evidence_power: float = 0.5
-    # The next four do nothing. Programs written for the first release may pass them.
-    valley_power: float = 0.0
-    refit_share: float = 0.0
-    refit_amplitude: float = 6.0
-    blank_mass: float = 60.0
     members: tuple[str, ...] = (
         "committee",
         "linear",

@@ -8,7 +8,6 @@ from sklearn.linear_model import LogisticRegression
 from liois import AutoLIoISClassifier
 from liois.auto.label_model import shift_to_prior
 from liois.auto.propagation import STRAY, propagate
-from liois.auto.retired import contrast_risk, infer_prior
 from liois.datasets import GaussianPopulation
 from liois.features.sampling import first_copies
 
@@ -39,19 +38,8 @@ def test_propagation_agrees_with_quadrature_in_one_dimension(hardness):
 @pytest.mark.parametrize("prior", [0.05, 0.3, 0.8])
 def test_exact_log_odds_give_back_the_prior_and_its_shift(prior):
     rng = np.random.default_rng(0)
-    truth, labels = rng.random(20_000) < prior, np.arange(4000) % 2.0
-    blanks, held_out = (2 * rng.normal(2.0 * y - 1) for y in (truth, labels))
-    assert infer_prior(blanks, held_out, labels) == pytest.approx(prior, abs=0.02)
+    blanks = 2 * rng.normal(2.0 * (rng.random(20_000) < prior) - 1)
     assert expit(shift_to_prior(blanks, prior)) == pytest.approx(prior, abs=0.02)
-
-
-def test_blanks_share_the_weight_of_the_negatives_by_their_mass():
-    rng = np.random.default_rng(0)
-    observed, sigma_minus = np.repeat([1, -1, 0], [40, 60, 200]), rng.random(300)
-    plain, moved = (contrast_risk(observed, sigma_minus, mass) for mass in (0, 60))
-    assert moved.positive == pytest.approx(plain.positive)
-    assert moved.negative[observed < 0] == pytest.approx(plain.negative[observed < 0] / 2)
-    assert moved.negative.sum() == pytest.approx(plain.negative.sum())
 
 
 def test_a_planted_hidden_positive_tops_the_list_and_no_yes_is_suspect(base_case):
