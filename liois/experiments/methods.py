@@ -43,7 +43,8 @@ METHODS = {
     "SVM + prior": Method("liois.baselines:PriorSVM"),
     "Random forest": Method("liois.baselines:RandomForest"),
     "SVM on clean labels": Method("liois.baselines:DefaultSVM", oracle=True),
-    "Auto": Method("liois:AutoLIoISClassifier"),
+    # The paper's protocols draw the labeled rows class by class.
+    "Auto": Method("liois:AutoLIoISClassifier", {"selection": "class"}),
     "PU bagging": Method("liois.baselines.peers:PUBagging"),
     "cleanlab": Method("liois.baselines.peers:Cleanlab"),
     "Self-training": Method("liois.baselines.peers:SelfTraining"),
