@@ -21,9 +21,10 @@ book: $(INSTALLED) ## Execute the chapters and build _build/html
 
 test: lint pytest html ## Run lint, pytest and html
 
-lint: $(INSTALLED) ## Check style and types
+lint: $(INSTALLED) ## Check style, docstrings, the order of imports, and types
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
 pytest: $(INSTALLED) ## Run the tests, and compare every chapter with its stored outputs

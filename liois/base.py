@@ -16,7 +16,7 @@ from sklearn.utils import Tags, _safe_indexing, check_consistent_length, get_tag
 from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import ThreadpoolController
 
-from liois.labels import Labels, as_column, is_blank, read_labels
+from liois.labels import Labels, as_column, is_blank, read_labels, refuse_renumbered
 
 MIN_UNLABELED = 5
 PROBED_PER_KIND = 30
@@ -81,6 +81,7 @@ class PartialLabelClassifier(ClassifierMixin, BaseEstimator):
         rows = self._validate(X, reset=True)
         labels = read_labels(y, self.pos_label, self.unlabeled)
         check_consistent_length(rows, labels.observed)
+        refuse_renumbered(y, self.unlabeled)
         return rows, labels
 
     def _learn_from(self, rows: np.ndarray, labels: Labels, **extra: Any) -> Self:

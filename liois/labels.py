@@ -144,6 +144,25 @@ def read_labels(y: ArrayLike, pos_label: Any = None, unlabeled: Any = None) -> L
     return Labels(observed, classes, ordered.index(trusted))
 
 
+def refuse_renumbered(y: ArrayLike, unlabeled: Any) -> None:
+    """Refuse the labels that ``cross_val_predict`` makes of two classes and the marker 0 or 1.
+
+    It renumbers them 0, 1, 2 before each fit. The marker may then name a class, and column 1 of
+    its result is not the positive class.
+    """
+    column = np.asarray(y)
+    if (
+        column.dtype == np.intp
+        and _as_number(unlabeled) in (0, 1)
+        and set(column.flat) == {0, 1, 2}
+    ):
+        raise ValueError(
+            f"y holds 0, 1, 2 with unlabeled={unlabeled!r}. If cross_val_predict renumbered it, "
+            "the classes are mixed up: use liois.model_selection.out_of_fold_scores. "
+            "If these are your own codes, pass y.astype(float)."
+        )
+
+
 def read_checks(verified: ArrayLike | None, labels: Labels, unlabeled: Any = None) -> np.ndarray:
     """Decode the outcomes of a second check, spelled like the labels, as +1, -1 or 0 for none."""
     checks = np.zeros(len(labels.observed), dtype=np.int8)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import cross_val_predict
 
 from liois import LIoISClassifier
 from liois.model_selection import LabeledKFold, out_of_fold_scores
@@ -30,3 +31,15 @@ def test_out_of_fold_scores_point_the_right_way_under_a_declared_marker(base_cas
     scores = out_of_fold_scores(model, X, np.nan_to_num(y, nan=2), cv=3)
     assert (np.isnan(scores) == np.isnan(y)).all()
     assert roc_auc_score(truth[~np.isnan(y)], scores[~np.isnan(y)]) > 0.9
+
+
+@pytest.mark.parametrize("codes", [(-1, 0, 1), (1, 0, 2)])
+def test_cross_val_predict_is_refused_where_it_would_mix_up_the_classes(base_case, codes):
+    X, y, _ = base_case(blanks=40)
+    no, blank, yes = codes
+    y = np.select([y == 0, y == 1], [no, yes], blank)
+    model = LIoISClassifier(0.5, gamma=0.2, solver="fast", pos_label=yes, unlabeled=blank)
+    with pytest.raises(ValueError, match="out_of_fold_scores"):
+        cross_val_predict(model, X, y, method="decision_function")
+    scores = out_of_fold_scores(model, X, y.astype(float))
+    assert scores[y == yes].mean() > 0 > scores[y == no].mean()

@@ -27,7 +27,8 @@ FLAG_STRENGTH = 4
 #: What one would fit to the labels taken at face value, each built from a seed.
 PLAIN_MODELS: dict[str, Callable[[int], Any]] = {
     "Logistic regression": lambda seed: make_pipeline(
-        StandardScaler(), LogisticRegression(C=0.1, max_iter=1000)
+        StandardScaler(),
+        LogisticRegression(class_weight={0: 0.1, 1: 0.1}, max_iter=1000),  # the same as C = 0.1
     ),
     "Boosting": lambda seed: HistGradientBoostingClassifier(
         learning_rate=0.05, max_leaf_nodes=8, min_samples_leaf=10, random_state=seed

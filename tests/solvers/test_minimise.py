@@ -64,7 +64,7 @@ def test_supervised_fits_equal_scikit_learn(solver):
     X = problem(0)[0]
     y = np.arange(len(X)) % 3 == 0
     risk = risks.supervised(y, ~y, y.mean())
-    logistic = LogisticRegression(C=1 / (0.1 * len(X)), tol=1e-10).fit(X, y)
+    logistic = LogisticRegression(tol=1e-10).fit(X, y, np.full(len(X), 1 / (0.1 * len(X))))
     ridge = Ridge(alpha=2 * 0.1 * len(X)).fit(X, 2.0 * y - 1)
     for loss, expected in {"logistic": logistic.coef_[0], "squared": ridge.coef_}.items():
         found = minimise(risk, X, loss, 0.1, solver=solver)

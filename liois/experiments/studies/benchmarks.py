@@ -43,7 +43,7 @@ def prior_only_trial(dataset: str, method: str, seed: int) -> dict[str, float]:
     model = build_method(method, random_state=seed)
     # Scores on the training rows are overconfident, and would give the rival a poor threshold.
     held_out = cross_val_predict(model, X, y, cv=5, method="decision_function")
-    platt = LogisticRegression(C=1e3).fit(held_out[:, None], y, weights)
+    platt = LogisticRegression().fit(held_out[:, None], y, 1e3 * weights)  # next to no ridge
     scores = model.fit(X, y).decision_function(unseen)
     return data.accuracies(platt.decision_function(scores[:, None]))
 

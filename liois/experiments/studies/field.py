@@ -45,7 +45,9 @@ def _learner(name: str, seed: int) -> Any:
         quiet = {"verbose": False, "allow_writing_files": False, "thread_count": 1}
         return import_peer("catboost").CatBoostClassifier(random_seed=seed, **quiet)
     if name in TEXT_MODELS:
-        return LogisticRegression(C=TEXT_MODELS[name], max_iter=1000)
+        return LogisticRegression(
+            class_weight=dict.fromkeys((0, 1), TEXT_MODELS[name]), max_iter=1000
+        )
     return PLAIN_MODELS[name](seed)
 
 
