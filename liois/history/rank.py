@@ -14,15 +14,14 @@ from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score
 
+from liois.auto import AutoLIoISClassifier
 from liois.history.git import Git
 from liois.history.log import DAY, Log, day
 from liois.history.report import page, reasons, text
 from liois.history.rules import Rules
 from liois.history.table import YEAR, describe, labeled, logged, past_windows
-from liois.ranking import rank_table
-from liois.ranking.progress import steps
-from liois.ranking.saving import Files
-from liois.tables.destinations import whole_or_nothing
+from liois.progress import steps
+from liois.tables.destinations import check_destinations, whole_or_nothing
 from liois.tables.table import Table
 from liois.tables.writing import output_format, write_table
 
@@ -103,10 +102,12 @@ def rank_history(
         The table and the report.
     """
     rules, until = Rules(fix, not_fix, include, exclude, max_files), as_moment(at)
-    outputs = Files(
-        out=Path(out) if out else None, plot=None, report=Path(report) if report else None
-    )
-    outputs.check([])
+    out, report = Path(out) if out else None, Path(report) if report else None
+    check_destinations([path for path in (out, report) if path], [])
+    if out:
+        output_format(out)
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise ValueError("the name of the report must end in .html")
 
     with Git(repository) as git, steps(3, show=progress) as step:
         step("reading the history")
@@ -132,7 +133,7 @@ def rank_history(
             "backtest": backtest(log, now - window, window),
         }
     ranking = FileRanking(_present(files), summary)
-    _write(ranking, outputs.out, outputs.report)
+    _write(ranking, out, report)
     return ranking
 
 
@@ -172,7 +173,8 @@ def forecast(past: pd.DataFrame, files: pd.DataFrame) -> pd.DataFrame:
         )
     rows = pd.concat([files, past], ignore_index=True)
     table = logged(rows[LEARNED_FROM]).assign(fixed=rows["fixed"])
-    model = rank_table(table, "fixed", keep=LEARNED_FROM, selection="random", quality=False).model
+    model = AutoLIoISClassifier(selection="random", random_state=0)
+    model.fit(table[LEARNED_FROM], table["fixed"].astype(float))
     # A few hundred fixes make a noisy model, so the fixed formula gets an equal say.
     score = (logit(model.held_out_proba_.clip(1e-6, 1 - 1e-6)) + table["risk"]).to_frame()
     # The model also counts bugs that no fix will name. Forecast those that a backtest can check.
@@ -223,4 +225,4 @@ def _write(ranking: FileRanking, table_path: Path | None, page_path: Path | None
             write_table(file, output_format(table_path), Table.from_frame(paths), rest)
         if page_path:
             file = stack.enter_context(whole_or_nothing(page_path))
-            file.write(page(ranking.table, ranking.summary).html().encode())
+            file.write(page(ranking.table, ranking.summary).encode())

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from liois.ranking.page import Listing, Page
+from liois.templates import render
 
 SHOWN, ON_THE_PAGE = 20, 200
 CAVEAT = (
@@ -76,20 +76,11 @@ def text(table: pd.DataFrame, summary: dict[str, Any]) -> str:
     return "\n\n".join([read, "\n".join(lines), *tested, fill(CAVEAT, 80)])
 
 
-def page(table: pd.DataFrame, summary: dict[str, Any]) -> Page:
+def page(table: pd.DataFrame, summary: dict[str, Any]) -> str:
     """Return the report for a browser."""
-    entries = table.head(ON_THE_PAGE)[["rank", "path", "probability", "reasons"]]
-    intro = f"The first {len(entries):,} of {len(table):,}, likeliest to need a fix first."
-    method = (
-        "Each file was described at the start of each past window, and labeled by whether a fix "
-        "touched it in that window. A model learned from those rows, and scored the files of "
-        f"commit {summary['commit']}."
-    )
-    rule = "The hotspot rule multiplies a file's recent commits by the square root of its lines."
-    return Page(
-        f"Files to read in {summary['repository']}",
-        _findings(table, summary),
-        [Listing("Files", intro, entries.to_dict("records"), SHOWN)],
-        caveats=[CAVEAT],
-        details=[method, rule],
+    return render(
+        "history/page.html",
+        title=f"Files to read in {summary['repository']}",
+        findings=[*_findings(table, summary), CAVEAT],
+        files=table.head(ON_THE_PAGE).to_dict("records"),
     )

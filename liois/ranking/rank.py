@@ -12,6 +12,7 @@ import pandas as pd
 
 from liois.auto import AutoLIoISClassifier
 from liois.base import check_count, check_number, one_blas_thread
+from liois.progress import steps
 from liois.ranking import wording
 from liois.ranking.evidence import weigh_evidence
 from liois.ranking.findings import CURVE_POINTS, PAGE_ROWS, build_page
@@ -20,7 +21,6 @@ from liois.ranking.forecast import forecast, simulate
 from liois.ranking.inputs import LabeledRows, Rows, read_labeled
 from liois.ranking.output import results_for, with_results, without_earlier_results
 from liois.ranking.page import Page
-from liois.ranking.progress import steps
 from liois.ranking.quality import judge, obstacle
 from liois.ranking.reasons import Explainer
 from liois.ranking.report import render
