@@ -29,11 +29,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = EXAMPLES
     add = parser.add_argument
     add("experiments", nargs="*", metavar="EXPERIMENT", help="default: all of them")
-    add("--list", action="store_true", help="list the experiments and stop")
+    add("--list", action="store_true", help="list the experiments, and the settings of any named")
     add("--sets", nargs="+", metavar="SET", help="only these data sets")
     add("--methods", nargs="+", metavar="METHOD", help="only these methods")
     add("--seeds", nargs="+", type=int, metavar="SEED", help="only these seeds")
     add("--redo", action="store_true", help="discard the selected trials' rows and run them again")
+    add("--prune", action="store_true", help="discard stored trials that are no longer planned")
     add("--live", action="store_true", help="only store the live check's continuous values again")
     add("--dry-run", action="store_true", help="count the selected trials and stop")
     add(
@@ -63,6 +64,8 @@ def run(args: argparse.Namespace) -> int:
         width = max(map(len, studies))
         for name, study in studies.items():
             print(f"{name:{width}}  {len(study.keys):5} trials  {study.description}")
+            for setting, value in study.settings.items() if args.experiments else ():
+                print(f"  {setting}: {value}")
         return 0
 
     filters = {c: values for c, option in FILTERS.items() if (values := getattr(args, option))}
@@ -89,6 +92,7 @@ def run(args: argparse.Namespace) -> int:
                     folder=args.out,
                     jobs=args.jobs,
                     redo=args.redo,
+                    prune=args.prune,
                     progress=not args.quiet,
                 )
             except BrokenExecutor as error:

@@ -7,19 +7,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from boltons.iterutils import bucketize
 
-from liois.experiments.store import BOOKKEEPING, ERROR, SHIPPED, Store, default_folder, read_json
+from liois.experiments import store
 from liois.experiments.study import Row, Study, get_study
 
 #: How far a continuous value may move: five times the most seen between processors.
 TIGHT: dict[str, Any] = {"rtol": 5e-4, "atol": 1e-6}
-
-
-def results_folder(name: str, folder: Path | str | None = None) -> Path:
-    """Return the folder given, or the default one if it holds the study, or else the book's."""
-    own = default_folder()
-    return Path(folder or (own if (own / f"{name}.csv").exists() else SHIPPED))
 
 
 def load_results(
@@ -35,8 +28,8 @@ def load_results(
         Where ``liois reproduce`` wrote it. By default the command's own default folder if it
         holds the study, and otherwise the book's results, which come with the package.
     bookkeeping : bool, default=False
-        Keep the runner's ``trial_*`` columns: CPU seconds, the worker's peak memory, the
-        environment and the error. Without them a failed trial raises an error, because a mean
+        Keep the runner's ``trial_*`` columns: CPU seconds, the worker's peak memory, the live
+        check's values and the error. Without them a failed trial raises an error, because a mean
         would skip its blank row unnoticed.
 
     Returns
@@ -44,20 +37,17 @@ def load_results(
     DataFrame
         The key columns, then the measured ones.
     """
-    path = results_folder(name, folder) / f"{name}.csv"
-    if not path.exists():
-        raise FileNotFoundError(f"No results at {path}. Run: liois reproduce {name}")
     # "NA" and "None" are legitimate names; only an empty cell is missing.
-    rows = pd.read_csv(path, keep_default_na=False, na_values=[""])
+    rows = pd.read_csv(store.file_to_read(name, folder), keep_default_na=False, na_values=[""])
     if bookkeeping:
         return rows
-    errors = rows[ERROR].dropna()
+    errors = rows[store.ERROR].dropna()
     if len(errors):
         raise RuntimeError(
             f"{len(errors)} trial(s) of {name} failed, the first with {errors.iloc[0]!r}. "
             f"Retry them with `liois reproduce {name}`, or inspect them with bookkeeping=True."
         )
-    return rows.drop(columns=BOOKKEEPING)
+    return rows.loc[:, ~rows.columns.str.startswith(store.BOOKKEEPING)]
 
 
 def check_live(
@@ -101,22 +91,21 @@ def check_live(
     keys = study.select(**wanted)
     if not keys or not tolerance:
         raise ValueError(f"Nothing to compare: {len(keys)} trials, {len(tolerance)} columns.")
-    values = read_json(results_folder(name, folder) / f"{name}.live.json")
-    live = [key for key in study.live if study.label(key) in values]
+    stored = store.read_trials(store.file_to_read(name, folder), study)
+    live = [key for key in study.live if stored.get(study.identify(key), [{}])[0].get(store.LIVE)]
     alike = {column: wanted[column] for column in wanted.keys() - {"dataset", "seed"}}
     tight = (live and replace(study, keys=live).select(**alike)) or live[:1]
 
-    stored, rows, problems = _stored_trials(name, study, folder), [], []
+    rows, problems = [], []
     for key in [*keys, *(key for key in tight if key not in keys)]:
-        now, measured = study.measure(key)
+        (now, values), before = study.measure(key), stored.get(study.identify(key), [])
         if key in keys:
             rows += now
-            before = stored.get(study.label(key), [])
             problems += _differences(key, now, before, tolerance)
         if key in tight:
-            expected = values[study.label(key)]
-            if len(measured) != len(expected) or not np.allclose(measured, expected, **TIGHT):
-                problems.append(f"{key}: the continuous values are {measured}, stored {expected}")
+            expected = [float(value) for value in before[0][store.LIVE].split()]
+            if len(values) != len(expected) or not np.allclose(values, expected, **TIGHT):
+                problems.append(f"{key}: the continuous values are {values}, stored {expected}")
     _raise_if_outdated(name, problems)
     return pd.DataFrame(rows)
 
@@ -153,22 +142,19 @@ def store_live(
         would vouch for outdated rows.
     """
     study = study or get_study(name)
-    store = Store(name, study, Path(folder or default_folder()))
-    stored, problems = _stored_trials(name, study, store.table.parent), []
+    path = store.file_to_write(name, folder)
+    stored, problems = store.read_trials(path, study), []
     chosen = [key for key in study.live if keys is None or key in keys]
     for key in chosen:
-        now, values = study.measure(key)
+        (now, values), before = study.measure(key), stored.get(study.identify(key), [])
         tolerance = {column: 1e-4 * max(1, abs(v)) for column, v in study.numbers(now[0]).items()}
-        if found := _differences(key, now, stored.get(study.label(key), []), tolerance):
+        if found := _differences(key, now, before, tolerance):
             problems += found
         else:
-            store.add_live(key, values)
+            before[0][store.LIVE] = store.spell_live(values)
+            store.write_trials(path, study, stored)
     _raise_if_outdated(name, problems)
     return len(chosen)
-
-
-def _stored_trials(name: str, study: Study, folder: Path | str | None) -> dict[str, list[Row]]:
-    return bucketize(load_results(name, folder).to_dict("records"), study.label)
 
 
 def _differences(
@@ -176,10 +162,12 @@ def _differences(
 ) -> list[str]:
     if len(before) != len(now):
         return [f"{key}: {len(now)} live row(s), {len(before)} stored"]
+    if error := before[0][store.ERROR]:
+        return [f"{key}: the stored trial failed with {error}"]
     problems = []
     for column, allowed in tolerance.items():
         new = np.array([row.get(column) for row in now], float)
-        old = np.array([row[column] for row in before], float)
+        old = np.array([row[column] or "nan" for row in before], float)
         if not np.allclose(new, old, rtol=0, atol=allowed, equal_nan=True):
             problems.append(f"{key}: {column} is {new}, stored {old}, tolerance {allowed}")
     return problems

@@ -1,31 +1,22 @@
 """Run the trials of a study in parallel and store each as it finishes."""
 
-import platform
 import sys
 import time
 from collections.abc import Generator, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import closing, suppress
-from dataclasses import dataclass
-from functools import cache
-from importlib import metadata
+from contextlib import closing
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from joblib import Parallel, delayed
 from joblib.parallel import get_active_backend
 from tqdm import tqdm
 
-from liois.experiments.store import ERROR, PEAK_MB, SECONDS, Store, default_folder
-from liois.experiments.study import Row, Study, get_study
+from liois.experiments import store
+from liois.experiments.study import Row, Study, as_text, get_study
 
-PACKAGES = [
-    *("liois", "numpy", "scipy", "scikit-learn", "pandas", "cvxpy", "clarabel", "joblib"),
-    *("cleanlab", "pulearn", "lightgbm", "catboost"),
-]
-
-# A trial's key, its rows, its continuous values, and the versions on its worker.
-Attempt = tuple[Row, list[dict[str, Any]], list[float], dict[str, str]]
+# A trial's key, and its rows as the file spells them.
+Attempt = tuple[Row, list[dict[str, str]]]
 
 
 @dataclass(frozen=True)
@@ -59,6 +50,7 @@ def run_study(
     jobs: int = 1,
     redo: bool = False,
     progress: bool = True,
+    prune: bool = False,
 ) -> Report:
     """Run the trials of a study that are missing or failed, and write ``NAME.csv``.
 
@@ -68,7 +60,7 @@ def run_study(
     Parameters
     ----------
     name : str
-        The study's name, and the stem of its files.
+        The study's name, and the stem of its file.
     study : Study, optional
         A study of your own. By default, the one called `name`.
     keys : sequence of dict, optional
@@ -81,6 +73,8 @@ def run_study(
         Forget the stored rows of these trials first. With no `keys`, forget every row.
     progress : bool, default=True
         Show a progress bar, with the count of failures.
+    prune : bool, default=False
+        Forget the stored trials that the study no longer plans.
 
     Returns
     -------
@@ -88,36 +82,36 @@ def run_study(
         The counts and the failures.
     """
     study = study or get_study(name)
-    store = Store(name, study, Path(folder or default_folder()))
-    selected = study.keys if keys is None else keys
-    stored = store.consolidate()
-    if redo:
-        forget = list(stored) if keys is None else [study.identify(key) for key in keys]
-        stored = store.consolidate(forget)
-    done = {identity for identity, rows in stored.items() if not rows[0][ERROR]}
-    pending = [key for key in selected if study.identify(key) not in done]
+    path = store.file_to_write(name, folder)
+    selected = {study.identify(key): key for key in (study.keys if keys is None else keys)}
+    stored = store.read_trials(path, study)
+    kept = {} if redo and keys is None else stored.copy()
+    for identity in stored:
+        if (redo and identity in selected) or (prune and identity not in study.planned):
+            kept.pop(identity, None)
+    if len(kept) < len(stored):
+        store.write_trials(path, study, kept)
+    done = {identity for identity, rows in kept.items() if not rows[0][store.ERROR]}
+    pending = [key for identity, key in selected.items() if identity not in done]
 
-    failures = []
+    finished, failures = {}, []
     bar = tqdm(total=len(pending), desc=name, unit="trial", disable=not (progress and pending))
-    try:
-        with bar, closing(_attempts(study, pending, jobs)) as attempts:
-            for key, rows, values, versions in attempts:
-                store.add(rows, {"versions": versions, "settings": dict(study.settings)})
-                if error := rows[0][ERROR]:
-                    failures.append((key, error))
-                    bar.set_postfix(failed=len(failures))
-                elif key in study.live:
-                    store.add_live(key, values)
-                bar.update()
-    finally:
-        store.consolidate()
-    return Report(store.table, len(pending), len(selected) - len(pending), failures)
+    with bar, closing(_attempts(study, pending, jobs)) as attempts:
+        for key, rows in attempts:
+            finished[study.identify(key)] = rows
+            # Read again, since another command may be filling another part of the study.
+            store.write_trials(path, study, store.read_trials(path, study) | finished)
+            if error := rows[0][store.ERROR]:
+                failures.append((key, error))
+                bar.set_postfix(failed=len(failures))
+            bar.update()
+    return Report(path, len(pending), len(selected) - len(pending), failures)
 
 
 def _attempts(study: Study, keys: list[Row], jobs: int) -> Generator[Attempt, None, None]:
     """Yield the trials as they finish."""
     # Without its keys a study is small enough to send along with every trial.
-    singles = [Study(study.description, study.trial, [key]) for key in keys]
+    singles = [replace(study, keys=[key], live=[key] * (key in study.live)) for key in keys]
     if study.alone:
         yield from map(_attempt, singles)
     elif client := getattr(get_active_backend()[0], "client", None):
@@ -132,7 +126,7 @@ def _attempts(study: Study, keys: list[Row], jobs: int) -> Generator[Attempt, No
         finally:
             client.cancel(futures)
     else:
-        # One trial per batch: a batch would hold finished trials back from the journal.
+        # One trial per batch: a batch would keep finished trials from being saved.
         parallel = Parallel(jobs, return_as="generator_unordered", batch_size=1)
         yield from parallel(map(delayed(_attempt), singles))
 
@@ -145,9 +139,14 @@ def _attempt(single: Study) -> Attempt:
         rows, values = single.measure(key)
     except Exception as exception:
         rows, values, error = [dict(key)], [], f"{type(exception).__name__}: {exception}"
-    seconds = round(time.process_time() - start, 3)
-    facts = {SECONDS: seconds, PEAK_MB: _peak_megabytes(), ERROR: " ".join(error.split())}
-    return key, [row | facts for row in rows], values, _versions()
+    facts = {
+        store.SECONDS: round(time.process_time() - start, 3),
+        store.PEAK_MB: _peak_megabytes(),
+        store.ERROR: " ".join(error.split()),
+    }
+    if single.live:
+        rows[0][store.LIVE] = store.spell_live(values)
+    return key, [{name: as_text(cell) for name, cell in (row | facts).items()} for row in rows]
 
 
 def _peak_megabytes() -> int | None:
@@ -158,16 +157,3 @@ def _peak_megabytes() -> int | None:
 
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return round(peak / (2**20 if sys.platform == "darwin" else 2**10))
-
-
-@cache
-def _versions() -> dict[str, str]:
-    """Describe the worker, which on a cluster may differ from the caller."""
-    versions = {
-        "python": platform.python_version(),
-        "platform": f"{platform.system()} {platform.machine()}",
-    }
-    for package in PACKAGES:
-        with suppress(metadata.PackageNotFoundError):
-            versions[package] = metadata.version(package)
-    return versions

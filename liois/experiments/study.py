@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from importlib import import_module
 from numbers import Real
 from typing import Any
@@ -63,7 +64,7 @@ class Study:
         One per trial, all with the same columns; see `grid`. The command's filters act on the
         columns named ``dataset``, ``method`` and ``seed``.
     settings : dict, optional
-        Constants that shape every trial, recorded beside the results.
+        Constants that shape every trial, shown by ``liois reproduce NAME --list``.
     alone : bool, default=False
         Run one trial at a time on this machine, whatever parallelism is asked for. For timings.
     live : sequence of dict, optional
@@ -83,21 +84,22 @@ class Study:
             raise ValueError("A study needs at least one trial.")
         if any(set(key) != set(self.key_columns) for key in self.keys):
             raise ValueError(f"Every trial must have the key columns {self.key_columns}.")
-        if len({self.identify(key) for key in self.keys}) < len(self.keys):
+        if len(self.planned) < len(self.keys):
             raise ValueError("Two trials of the study have the same key.")
 
-    @property
+    @cached_property
     def key_columns(self) -> list[str]:
         """The names of the columns that identify a trial."""
         return list(self.keys[0])
 
+    @cached_property
+    def planned(self) -> dict[tuple[str, ...], Row]:
+        """The keys, by their `identify`."""
+        return {self.identify(key): key for key in self.keys}
+
     def identify(self, row: Row) -> tuple[str, ...]:
         """Spell a row's key as the results file does, so that stored and planned trials match."""
         return tuple(as_text(row.get(column)) for column in self.key_columns)
-
-    def label(self, key: Row) -> str:
-        """Spell a key in one string."""
-        return " | ".join(self.identify(key))
 
     def select(self, **wanted: Any) -> list[Row]:
         """List the keys that have the wanted value, or one of the wanted values, in each column."""

@@ -73,11 +73,12 @@ def test_a_dry_run_counts_and_touches_nothing(reproduce, tmp_path, capsys):
 def test_live_values_are_stored_again_unless_the_rows_are_outdated(reproduce, tmp_path, capsys):
     trial = ["table2", "--sets", "diabetes", "--methods", "Default SVM", "--seeds", "0"]
     assert reproduce(*trial) == 0
-    live, rows = tmp_path / "table2.live.json", tmp_path / "table2.csv"
-    values = live.read_text()
-    live.unlink()
+    rows = tmp_path / "table2.csv"
+    whole = pd.read_csv(rows)
+    assert whole["trial_live"].notna().all()
+    whole.drop(columns="trial_live").to_csv(rows, index=False)
     assert reproduce(*trial, "--live") == 0
-    assert live.read_text() == values
+    pd.testing.assert_frame_equal(pd.read_csv(rows), whole)
     pd.read_csv(rows).assign(accuracy=50).to_csv(rows, index=False)
     assert reproduce(*trial, "--live") == 1
     assert "--redo" in capsys.readouterr().err
@@ -86,6 +87,8 @@ def test_live_values_are_stored_again_unless_the_rows_are_outdated(reproduce, tm
 def test_list(reproduce, capsys):
     assert reproduce("--list") == 0
     assert "12 trials  Table 1" in capsys.readouterr().out
+    assert reproduce("table2", "--list") == 0
+    assert "rate: 0.2" in capsys.readouterr().out
 
 
 def test_a_dask_cluster_gives_the_same_rows_and_reports_a_death(

@@ -7,8 +7,8 @@ from liois.experiments import (
     check_live,
     grid,
     load_results,
-    results,
     run_study,
+    store,
     store_live,
 )
 from liois.paper import pu_step
@@ -43,10 +43,11 @@ def test_missing_results_name_the_command(tmp_path):
 
 
 def test_away_from_a_checkout_the_books_results_stand_in_for_missing_ones(tmp_path, monkeypatch):
-    monkeypatch.setattr(results, "default_folder", lambda: tmp_path)
+    monkeypatch.setattr(store, "_IN_CHECKOUT", False)
+    monkeypatch.chdir(tmp_path)
     assert len(load_results("table1")) == 12
     own = Study("", lambda dataset: {"rows": 1}, grid(dataset=["mine"]))
-    run_study("table1", study=own, folder=tmp_path, progress=False)
+    run_study("table1", study=own, progress=False)
     assert load_results("table1")["dataset"].tolist() == ["mine"]
 
 
@@ -63,7 +64,7 @@ def test_a_change_that_moves_no_count_fails_until_it_is_stored(tmp_path):
 
     before, after = scoring([1, -2]), scoring([1.01, -2])
     run_study("toy", study=before, folder=tmp_path, progress=False)
-    assert (tmp_path / "toy.live.json").read_text() == '{\n  "diabetes | 0": [1.5]\n}\n'
+    assert load_results("toy", tmp_path, bookkeeping=True)["trial_live"].dropna().tolist() == [1.5]
     check(before)
     with pytest.raises(AssertionError, match="diabetes.*continuous"):
         check(after)

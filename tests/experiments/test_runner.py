@@ -1,8 +1,8 @@
-import json
 import os
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -99,14 +99,25 @@ def test_a_trial_may_return_several_rows(container, run, tmp_path):
     assert load_results("toy", tmp_path)["hits"].tolist() == [1.5, 3, 5, 10]
 
 
-def test_versions_and_settings_are_recorded_without_paths(toy_study, run, tmp_path):
-    run(toy_study(settings={"folds": 10}))
-    text = (tmp_path / "toy.json").read_text()
-    (label,) = load_results("toy", tmp_path, bookkeeping=True)["trial_environment"].unique()
-    environment = json.loads(text)["environments"][label]
-    assert environment["versions"]["pandas"] == pd.__version__
-    assert environment["settings"] == {"folds": 10}
-    assert "/" not in text
+def test_a_trial_that_is_no_longer_planned_stays_until_it_is_pruned(toy_study, run, tmp_path):
+    run(study := toy_study())
+    smaller = replace(study, keys=study.select(method="a"))
+    run(smaller, keys=smaller.select(seed=0), redo=True)
+    pd.testing.assert_frame_equal(load_results("toy", tmp_path), EXPECTED)
+    assert run(smaller, prune=True).ran == 0
+    pd.testing.assert_frame_equal(load_results("toy", tmp_path), EXPECTED[:3])
+    assert [file.name for file in tmp_path.iterdir()] == ["toy.csv"]
+
+
+def test_a_run_keeps_what_another_stored_meanwhile(toy_study, run, tmp_path):
+    study = toy_study()
+
+    def interleaved(method, seed):
+        run(study, keys=study.select(method="NA", seed=seed))
+        return study.trial(method, seed)
+
+    run(replace(study, trial=interleaved), keys=study.select(method="a"))
+    pd.testing.assert_frame_equal(load_results("toy", tmp_path), EXPECTED)
 
 
 def test_an_unrelated_file_is_not_overwritten(toy_study, run, tmp_path):

@@ -16,7 +16,6 @@ from liois.experiments import (
     study_names,
 )
 from liois.experiments.protocol import Split
-from liois.experiments.store import SHIPPED, read_json
 from liois.experiments.studies import benchmarks, gap, sensitivity
 
 
@@ -30,9 +29,9 @@ def test_the_stored_rows_are_exactly_the_planned_trials(name):
 @pytest.mark.parametrize("name", study_names())
 def test_every_live_trial_has_its_continuous_values(name):
     study = get_study(name)
-    values = read_json(SHIPPED / f"{name}.live.json")
-    assert list(values) == [study.label(key) for key in study.live], "use reproduce --live"
-    assert all(values.values())
+    rows = load_results(name, bookkeeping=True).dropna(subset="trial_live").to_dict("records")
+    missing = set(map(study.identify, study.live)) - set(map(study.identify, rows))
+    assert not missing, "use reproduce --live"
 
 
 def test_the_papers_table_is_complete():

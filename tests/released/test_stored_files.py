@@ -1,6 +1,5 @@
 """Files that earlier releases wrote still open, whole."""
 
-import json
 import shutil
 from pathlib import Path
 
@@ -19,8 +18,6 @@ def test_a_results_folder_opens_is_checked_and_resumes(command, tmp_path):
     assert command("reproduce", "table2", *trials, "--out", folder, "--jobs", 1).status == 0
     new = load_results("table2", folder, bookkeeping=True)
     assert (len(old), len(old.merge(new)), len(new)) == (4, 4, 6)
-    environments = json.loads((folder / "table2.json").read_text("utf-8"))["environments"]
-    assert set(environments) == set(new["trial_environment"])
 
 
 def test_a_ranked_table_ranks_again_whole(command, tmp_path):
