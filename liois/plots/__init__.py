@@ -1,4 +1,4 @@
-"""The look of every figure: one Matplotlib style and one fixed colour per method."""
+"""The look of every figure: one Matplotlib style, one fixed colour per method, and sliders."""
 
 from liois.plots.palette import colour
 from liois.plots.style import use_style
