@@ -1,15 +1,18 @@
 """Density ratios by Bregman matching: the paper's equation (8)."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize, nnls
 from sklearn.base import BaseEstimator
-from sklearn.utils import check_random_state
+from sklearn.utils import check_array, check_random_state
+from sklearn.utils.validation import check_is_fitted
 
-from liois.features.kernel import GaussianFeatures, median_distance, squared_distances
+from liois.base import check_choice, check_number
+from liois.features.kernel import GaussianFeatures, gaussian_kernel, median_distance
 from liois.features.sampling import subsample
 from liois.risks import supervised
 from liois.solvers import SolverError, minimise
@@ -30,23 +33,17 @@ FLOOR = 1e-12
 def bregman_objective(on_numerator: ArrayLike, on_denominator: ArrayLike, divergence: str) -> float:
     """Evaluate equation (8), which the true ratio minimises in expectation.
 
-    Parameters
-    ----------
-    on_numerator, on_denominator : array-like
-        A candidate ratio ``r``, evaluated on each of the two samples.
-    divergence : {"least_squares", "kl", "logistic"}
-        The choice of ``f``.
-
-    Returns
-    -------
-    float
-        ``mean(f'(r) r - f(r))`` on the denominator, less ``mean(f'(r))`` on the numerator.
+    The first two arguments are a candidate ratio ``r``, evaluated on each of the two samples.
+    The value is ``mean(f'(r) r - f(r))`` on the denominator, less ``mean(f'(r))`` on the
+    numerator, where ``divergence`` chooses ``f`` as for :class:`DensityRatio`.
     """
-    f, slope = _generator(divergence)
+    check_choice(divergence, "divergence", tuple(GENERATORS))
+    f, slope = GENERATORS[divergence]
     above, below = np.maximum(on_numerator, FLOOR), np.maximum(on_denominator, FLOOR)
     return float(np.mean(slope(below) * below - f(below)) - np.mean(slope(above)))
 
 
+@dataclass(eq=False, repr=False)
 class DensityRatio(BaseEstimator):
     """Estimate the ratio of two densities from a sample of each.
 
@@ -76,39 +73,20 @@ class DensityRatio(BaseEstimator):
     True
     """
 
-    def __init__(
-        self,
-        divergence: str = "least_squares",
-        width: float = 0.5,
-        penalty: float = 0.01,
-        max_bases: int = 100,
-        random_state: Any = None,
-    ) -> None:
-        self.divergence = divergence
-        self.width = width
-        self.penalty = penalty
-        self.max_bases = max_bases
-        self.random_state = random_state
+    divergence: str = "least_squares"
+    width: float = 0.5
+    penalty: float = 0.01
+    max_bases: int = 100
+    random_state: Any = None
 
     def fit(self, numerator: ArrayLike, denominator: ArrayLike) -> Self:
-        """Fit the ratio.
-
-        Parameters
-        ----------
-        numerator, denominator : array-like of shape (n_rows, n_features)
-            A sample of each density.
-
-        Returns
-        -------
-        self
-            The fitted model.
-        """
-        _generator(self.divergence)
-        if not (self.width > 0 and self.penalty > 0):
-            raise ValueError(f"width and penalty must be positive: {self.width}, {self.penalty}.")
-        above = _as_rows(numerator, "numerator")
+        """Fit the ratio to a sample of each density, as matrices of rows with the same columns."""
+        check_choice(self.divergence, "divergence", tuple(GENERATORS))
+        check_number(self.width, "width", 0)
+        check_number(self.penalty, "penalty", 0)
+        above = as_rows(numerator, "numerator")
         self.n_features_in_ = above.shape[1]
-        below = _as_rows(denominator, "denominator", self.n_features_in_)
+        below = as_rows(denominator, "denominator", self.n_features_in_)
         pooled, rng = np.vstack([above, below]), check_random_state(self.random_state)
 
         if self.divergence == "logistic":
@@ -128,28 +106,15 @@ class DensityRatio(BaseEstimator):
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """Evaluate the ratio.
-
-        Parameters
-        ----------
-        X : array-like of shape (n_rows, n_features)
-            Where to evaluate it.
-
-        Returns
-        -------
-        ndarray of shape (n_rows,)
-            Non-negative ratios.
-        """
-        if not hasattr(self, "n_features_in_"):
-            raise ValueError("This DensityRatio is not fitted yet: call fit first.")
-        rows = _as_rows(X, "X", self.n_features_in_)
+        """Return the ratio, which is never negative, at each row of ``X``."""
+        check_is_fitted(self)
+        rows = as_rows(X, "X", self.n_features_in_)
         if self.divergence == "logistic":
             return np.exp(self.log_ratio_.scores(self.features_.transform(rows)))
         return self._bases(rows) @ self.heights_
 
     def _bases(self, rows: np.ndarray) -> np.ndarray:
-        bumps = np.exp(squared_distances(rows, self.centres_) / (-2 * self.width_**2))
-        return np.column_stack([np.ones(len(rows)), bumps])
+        return np.c_[np.ones(len(rows)), gaussian_kernel(rows, self.centres_, self.width_)]
 
 
 def _match_least_squares(above: np.ndarray, below: np.ndarray, ridge: np.ndarray) -> np.ndarray:
@@ -175,18 +140,16 @@ def _match_kl(above: np.ndarray, below: np.ndarray, ridge: np.ndarray) -> np.nda
     return result.x
 
 
-def _generator(divergence: str) -> tuple[Function, Function]:
-    if divergence not in GENERATORS:
-        raise ValueError(f"divergence must be one of {', '.join(GENERATORS)}, not {divergence!r}.")
-    return GENERATORS[divergence]
-
-
-def _as_rows(sample: ArrayLike, name: str, n_features: int | None = None) -> np.ndarray:
-    rows = np.asarray(sample, dtype=float)
-    if rows.ndim != 2 or not rows.size:
-        raise ValueError(f"{name} must be a non-empty matrix of rows, not shape {rows.shape}.")
-    if n_features not in (None, rows.shape[1]):
-        raise ValueError(f"{name} has {rows.shape[1]} columns; the numerator has {n_features}.")
-    if not np.isfinite(rows).all():
-        raise ValueError(f"{name} contains NaN or infinity.")
+def as_rows(sample: ArrayLike, name: str, columns: int | None = None, least: int = 1) -> np.ndarray:
+    """Return a sample as a finite matrix of at least ``least`` rows, or say what it lacks."""
+    if np.ndim(sample) != 2:
+        raise ValueError(f"{name} must be a matrix of rows, not shape {np.shape(sample)}.")
+    rows = check_array(sample, dtype=float, ensure_min_samples=0, input_name=name)
+    if len(rows) < least:
+        raise ValueError(f"There must be at least {least} rows in {name}, not {len(rows)}.")
+    if columns not in (None, rows.shape[1]):
+        raise ValueError(
+            f"{name} has {rows.shape[1]} columns, not {columns}: "
+            "all samples need the same number of columns."
+        )
     return rows

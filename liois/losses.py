@@ -200,19 +200,11 @@ LOSSES = {
 
 
 def get_loss(loss: str | Loss) -> Loss:
-    """Look a loss up by name.
+    """Look a loss up by name; a :class:`Loss` is returned as it is.
 
-    Parameters
-    ----------
-    loss : str or Loss
-        ``"hinge"``, ``"double_hinge"``, ``"logistic"`` (in nats), ``"squared"``
-        (``(1 - z)**2 / 4``), ``"ramp"`` (scaled to [0, 1]), or, to evaluate but not to
-        minimise, ``"sigmoid"`` and ``"zero_one"``. A :class:`Loss` is returned as it is.
-
-    Returns
-    -------
-    Loss
-        The loss, to be called on margins.
+    The names are ``"hinge"``, ``"double_hinge"``, ``"logistic"`` (in nats), ``"squared"``
+    (``(1 - z)**2 / 4``), ``"ramp"`` (scaled to [0, 1]) and, to evaluate but not to minimise,
+    ``"sigmoid"`` and ``"zero_one"``.
 
     Examples
     --------

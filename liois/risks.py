@@ -1,9 +1,14 @@
 """Risks as weight vectors.
 
 Every risk here is ``sum_i w+_i loss(g_i) + w-_i loss(-g_i) + constant`` over one table of rows.
-A *sample* is a boolean mask over those rows, or a vector of non-negative masses, so the same
-functions give empirical risks, exact risks on a finite population, and quadrature. It is never
-a list of row numbers.
+The functions below return it as a :class:`Risk`, and name their arguments alike.
+
+- ``positives``, ``negatives`` and ``unlabeled`` are *samples*. Each is a boolean mask over the
+  rows or a vector of non-negative masses, so the same functions give empirical risks, exact risks
+  on a finite population, and quadrature. It is never a list of row numbers.
+- ``prior`` is the true share of positives where the risk is wanted, which for a PU risk is among
+  the unlabeled rows. ``observed_prior`` is the share of the labels that say positive.
+- A ``sigma`` or a ``ratio`` is one number, or one for each row of the table.
 """
 
 from dataclasses import dataclass
@@ -90,62 +95,56 @@ class Risk:
         return float(self.positive @ ell(g) + self.negative @ ell(-g) + self.constant)
 
 
-def _mean(sample: ArrayLike, name: str, factor: ArrayLike = 1.0) -> np.ndarray:
-    """Return the weights that average ``factor`` times a loss over a sample."""
-    mass = np.asarray(sample, dtype=float)
-    if mass.ndim != 1 or not np.isfinite(mass).all() or (mass < 0).any():
-        raise ValueError(f"{name} must be a boolean mask or a vector of non-negative masses.")
-    if not mass.any():
-        raise ValueError(f"{name} selects no rows.")
-    per_row = np.asarray(factor, dtype=float)
-    if per_row.ndim and per_row.shape != mass.shape:
-        raise ValueError(
-            f"The weights on {name} need one value for each of the table's {len(mass)} rows, "
-            f"not shape {per_row.shape}. A fitted model has them as row_sigma_plus_ and "
-            "row_sigma_minus_."
-        )
-    # A weight may be undefined on rows outside the sample.
-    return mass / mass.sum() * np.where(mass > 0, per_row, 0)
-
-
-def _refuse_row_numbers(**samples: ArrayLike) -> None:
-    """Refuse distinct whole numbers that could hardly be counts: many, or in no other sample."""
+def _means(**samples: ArrayLike) -> list[np.ndarray]:
+    """Return for each sample the weights that average over it."""
     arrays = {name: np.asarray(sample) for name, sample in samples.items()}
+    means = []
     for name, values in arrays.items():
-        if values.dtype.kind not in "iu" or values.ndim != 1 or values.max(initial=0) < 2:
-            continue
-        others = [other for key, other in arrays.items() if key != name]
-        apart = any(o.shape != values.shape or not np.isin(values, o).any() for o in others)
-        if len(np.unique(values)) == len(values) and (apart or len(values) >= 10):
+        mass = values.astype(float)
+        if mass.ndim != 1 or not np.isfinite(mass).all() or (mass < 0).any():
+            raise ValueError(f"{name} must be a boolean mask or a vector of non-negative masses.")
+        if not mass.any():
+            raise ValueError(f"{name} selects no rows.")
+        if _are_row_numbers(values, [other for key, other in arrays.items() if key != name]):
             raise ValueError(
                 f"{name} looks like a list of row numbers. Pass a mask with one entry for each "
                 "row, such as np.isin(np.arange(n_rows), rows); or, if these are masses, floats."
             )
+        means.append(mass / mass.sum())
+    return means
 
 
-def _check_share(value: float, name: str, low: float = 0) -> None:
-    if not low <= value <= 1:
-        raise ValueError(f"{name} must lie between {low} and 1, not {value}.")
+def _are_row_numbers(values: np.ndarray, others: list[np.ndarray]) -> bool:
+    """Spot distinct whole numbers that could hardly be counts: many, or in no other sample."""
+    if values.dtype.kind not in "iu" or values.max() < 2 or len(np.unique(values)) < len(values):
+        return False
+    apart = any(o.shape != values.shape or not np.isin(values, o).any() for o in others)
+    return apart or len(values) >= 10
+
+
+def _weighted(mean: np.ndarray, weight: ArrayLike) -> np.ndarray:
+    """Multiply a sample's rows by a weight, which may be undefined on the other rows."""
+    per_row = np.asarray(weight, dtype=float)
+    if per_row.ndim and per_row.shape != mean.shape:
+        raise ValueError(
+            f"A sigma or ratio needs one value for each of the table's {len(mean)} rows, not shape "
+            f"{per_row.shape}. A fitted model has them as row_sigma_plus_ and row_sigma_minus_."
+        )
+    return mean * np.where(mean > 0, per_row, 0)
+
+
+def _check_shares(low: float = 0, **shares: float) -> None:
+    for name, value in shares.items():
+        if not low <= value <= 1:
+            raise ValueError(f"{name} must lie between {low} and 1, not {value}.")
 
 
 def supervised(positives: ArrayLike, negatives: ArrayLike, prior: float) -> Risk:
     """Return the risk that trusts its labels: the paper's equations (1) and (2).
 
-    Parameters
-    ----------
-    positives, negatives : array-like of shape (n_rows,)
-        The two samples, as masks or masses.
-    prior : float
-        The share of positives.
-
-    Returns
-    -------
-    Risk
-        ``prior E_P loss(g) + (1 - prior) E_N loss(-g)``.
+    It is ``prior E_P loss(g) + (1 - prior) E_N loss(-g)``.
     """
-    _refuse_row_numbers(positives=positives, negatives=negatives)
-    _check_share(prior, "prior")
-    return Risk(prior * _mean(positives, "positives"), (1 - prior) * _mean(negatives, "negatives"))
+    return inas(positives, negatives, prior, 1.0, 1.0)
 
 
 def ois(
@@ -157,53 +156,23 @@ def ois(
 ) -> Risk:
     """Return the risk for one-sided inaccurate supervision: the paper's equation (7).
 
-    Parameters
-    ----------
-    positives, negatives : array-like of shape (n_rows,)
-        The observed positives and negatives, as masks or masses.
-    observed_prior : float
-        The share of labels that are positive.
-    sigma_plus, sigma_minus : float or array-like of shape (n_rows,)
-        ``1 / (1 - h(x))``, and the probability that an observed negative is negative.
-
-    Returns
-    -------
-    Risk
-        The two observed samples, each reweighted by its sigma.
+    The observed positives are reweighted by ``sigma_plus = 1 / (1 - h(x))``, and the observed
+    negatives by ``sigma_minus``, the probability that such a row is negative.
     """
-    _refuse_row_numbers(positives=positives, negatives=negatives)
-    _check_share(observed_prior, "observed_prior")
-    return Risk(
-        positive=observed_prior * _mean(positives, "positives", sigma_plus),
-        negative=(1 - observed_prior) * _mean(negatives, "negatives", sigma_minus),
-    )
+    _check_shares(observed_prior=observed_prior)
+    return inas(positives, negatives, observed_prior, sigma_plus, sigma_minus)
 
 
 def relabelling(
     positives: ArrayLike, negatives: ArrayLike, observed_prior: float, sigma_minus: ArrayLike
 ) -> Risk:
-    """Return the risk that counts each observed negative partly as a positive.
+    """Return the risk that counts an observed negative as a positive by ``1 - sigma_minus``.
 
-    Parameters
-    ----------
-    positives, negatives : array-like of shape (n_rows,)
-        The observed positives and negatives, as masks or masses.
-    observed_prior : float
-        The share of labels that are positive.
-    sigma_minus : float or array-like of shape (n_rows,)
-        The probability that an observed negative is negative.
-
-    Returns
-    -------
-    Risk
-        Equal to the true risk even where every positive is hidden.
+    Unlike :func:`ois`, it equals the true risk even where every positive is hidden.
     """
-    _refuse_row_numbers(positives=positives, negatives=negatives)
-    _check_share(observed_prior, "observed_prior")
-    observed_negatives = (1 - observed_prior) * _mean(negatives, "negatives")
-    truly_negative = (1 - observed_prior) * _mean(negatives, "negatives", sigma_minus)
-    hidden = observed_negatives - truly_negative
-    return Risk(observed_prior * _mean(positives, "positives") + hidden, truly_negative)
+    trusting = ois(positives, negatives, observed_prior, 1.0, 1.0)
+    truly_negative = ois(positives, negatives, observed_prior, 1.0, sigma_minus).negative
+    return Risk(trusting.positive + (trusting.negative - truly_negative), truly_negative)
 
 
 def pu_symmetric(
@@ -211,27 +180,12 @@ def pu_symmetric(
 ) -> Risk:
     """Return the paper's PU risk, equation (4), which is unbiased for a symmetric loss alone.
 
-    Parameters
-    ----------
-    positives, unlabeled : array-like of shape (n_rows,)
-        The two samples, as masks or masses.
-    prior : float
-        The share of positives among the unlabeled rows.
-    ratio : float or array-like of shape (n_rows,), default=1
-        The density of all positives over that of the sample ``positives``.
-
-    Returns
-    -------
-    Risk
-        ``2 prior E_P[ratio loss(g)] + E_U loss(-g) - prior``.
+    It is ``2 prior E_P[ratio loss(g)] + E_U loss(-g) - prior``, with ``ratio`` as in
+    :func:`pu_unbiased`.
     """
-    _refuse_row_numbers(positives=positives, unlabeled=unlabeled)
-    _check_share(prior, "prior")
-    return Risk(
-        positive=2 * prior * _mean(positives, "positives", ratio),
-        negative=_mean(unlabeled, "unlabeled"),
-        constant=-prior,
-    )
+    _check_shares(prior=prior)
+    P, U = _means(positives=positives, unlabeled=unlabeled)
+    return Risk(2 * prior * _weighted(P, ratio), U, constant=-prior)
 
 
 def pu_unbiased(
@@ -239,47 +193,24 @@ def pu_unbiased(
 ) -> Risk:
     """Return the PU risk that is unbiased for every loss, at the price of negative weights.
 
-    Parameters
-    ----------
-    positives, unlabeled : array-like of shape (n_rows,)
-        The two samples, as masks or masses.
-    prior : float
-        The share of positives among the unlabeled rows.
-    ratio : float or array-like of shape (n_rows,), default=1
-        The density of all positives over that of the sample ``positives``.
-
-    Returns
-    -------
-    Risk
-        ``prior E_P[ratio (loss(g) - loss(-g))] + E_U loss(-g)``.
+    It is ``prior E_P[ratio (loss(g) - loss(-g))] + E_U loss(-g)``, where ``ratio`` is the density
+    of all positives over that of the sample ``positives``.
     """
-    _refuse_row_numbers(positives=positives, unlabeled=unlabeled)
-    _check_share(prior, "prior")
-    positive_part = prior * _mean(positives, "positives", ratio)
-    return Risk(positive_part, _mean(unlabeled, "unlabeled") - positive_part)
+    _check_shares(prior=prior)
+    P, U = _means(positives=positives, unlabeled=unlabeled)
+    refund = prior * _weighted(P, ratio)
+    return Risk(refund, U - refund)
 
 
 def pnu(
     positives: ArrayLike, negatives: ArrayLike, unlabeled: ArrayLike, prior: float, eta: float
 ) -> Risk:
-    """Return the supervised risk mixed with the PU risk, or with its mirror image, NU.
+    """Return the PNU risk of Sakai and others (2017), which trusts both labels.
 
-    Parameters
-    ----------
-    positives, negatives, unlabeled : array-like of shape (n_rows,)
-        The three samples, as masks or masses. Both labels are trusted.
-    prior : float
-        The share of positives among the unlabeled rows.
-    eta : float
-        From -1 (NU alone) through 0 (supervised) to 1 (PU alone).
-
-    Returns
-    -------
-    Risk
-        The PNU risk of Sakai and others (2017).
+    It mixes the supervised risk with the PU risk, or with its mirror image, NU. ``eta`` runs
+    from -1 (NU alone) through 0 (supervised) to 1 (PU alone).
     """
-    _refuse_row_numbers(positives=positives, negatives=negatives, unlabeled=unlabeled)
-    _check_share(eta, "eta", low=-1)
+    _check_shares(low=-1, eta=eta)
     trusting = supervised(positives, negatives, prior)
     if eta >= 0:
         return (1 - eta) * trusting + eta * pu_unbiased(positives, unlabeled, prior)
@@ -288,21 +219,11 @@ def pnu(
 
 
 def liois(ois_risk: Risk, pu_risk: Risk, gamma: float) -> Risk:
-    """Return the LIoIS risk: the paper's equation (9).
+    """Return the LIoIS risk, the paper's equation (9), of two risks over the same rows.
 
-    Parameters
-    ----------
-    ois_risk, pu_risk : Risk
-        The two terms, over the same rows.
-    gamma : float
-        The weight of the PU term, from 0 to 1.
-
-    Returns
-    -------
-    Risk
-        ``(1 - gamma) ois_risk + gamma pu_risk``.
+    It is ``(1 - gamma) ois_risk + gamma pu_risk``, with ``gamma`` from 0 to 1.
     """
-    _check_share(gamma, "gamma")
+    _check_shares(gamma=gamma)
     return (1 - gamma) * ois_risk + gamma * pu_risk
 
 
@@ -311,21 +232,9 @@ def uu(
 ) -> Risk:
     """Return the risk from two unlabeled samples, which is unbiased for every loss.
 
-    For a symmetric loss it equals equation (4) of the journal version.
-
-    Parameters
-    ----------
-    first, second : array-like of shape (n_rows,)
-        The two samples, as masks or masses.
-    first_prior, second_prior : float
-        The share of positives in each. They must differ; either may be the greater.
-    prior : float
-        The share of positives where the risk is wanted.
-
-    Returns
-    -------
-    Risk
-        The supervised risk, with each class written as a signed mixture of the two samples.
+    ``first_prior`` and ``second_prior`` are their shares of positives. These must differ, and
+    either may be the greater. Each class is written as a signed mixture of the two samples, which
+    for a symmetric loss gives equation (4) of the journal version.
 
     Examples
     --------
@@ -333,14 +242,10 @@ def uu(
     >>> round(risk([-1.0, -1.0], "zero_one"), 6), round(risk([1.0, 1.0], "zero_one"), 6)
     (0.4, 0.6)
     """
-    _refuse_row_numbers(first=first, second=second)
-    for name, share in dict(
-        first_prior=first_prior, second_prior=second_prior, prior=prior
-    ).items():
-        _check_share(share, name)
+    _check_shares(first_prior=first_prior, second_prior=second_prior, prior=prior)
     if (gap := first_prior - second_prior) == 0:
         raise ValueError(f"The two samples need different priors, but both have {first_prior}.")
-    one, two = _mean(first, "first"), _mean(second, "second")
+    one, two = _means(first=first, second=second)
     positives = ((1 - second_prior) * one - (1 - first_prior) * two) / gap
     negatives = (first_prior * two - second_prior * one) / gap
     return Risk(prior * positives, (1 - prior) * negatives)
@@ -355,23 +260,9 @@ def inas(
 ) -> Risk:
     """Return the journal version's risk for inaccurate supervision: either label may be wrong.
 
-    Parameters
-    ----------
-    positives, negatives : array-like of shape (n_rows,)
-        The observed positives and negatives, as masks or masses.
-    prior : float
-        The true share of positives where the risk is wanted.
-    ratio_plus, ratio_minus : float or array-like of shape (n_rows,)
-        The density of each true class over that of the observed class of the same sign.
-
-    Returns
-    -------
-    Risk
-        ``prior E_P[ratio_plus loss(g)] + (1 - prior) E_N[ratio_minus loss(-g)]``.
+    It is ``prior E_P[ratio_plus loss(g)] + (1 - prior) E_N[ratio_minus loss(-g)]`` over the
+    observed classes. Each ratio is the density of a true class over that of the observed one.
     """
-    _refuse_row_numbers(positives=positives, negatives=negatives)
-    _check_share(prior, "prior")
-    return Risk(
-        positive=prior * _mean(positives, "positives", ratio_plus),
-        negative=(1 - prior) * _mean(negatives, "negatives", ratio_minus),
-    )
+    _check_shares(prior=prior)
+    P, N = _means(positives=positives, negatives=negatives)
+    return Risk(prior * _weighted(P, ratio_plus), (1 - prior) * _weighted(N, ratio_minus))

@@ -53,9 +53,9 @@ def test_a_large_penalty_gives_the_ratio_one(divergence):
     ("options", "below", "message"),
     [
         ({"divergence": "chi"}, BELOW, "divergence"),
-        ({"penalty": 0}, BELOW, "positive"),
+        ({"penalty": 0}, BELOW, "penalty must be a number above 0"),
         ({}, np.ones((3, 2)), "2 columns"),
-        ({}, np.ones((0, 1)), "non-empty"),
+        ({}, np.ones((0, 1)), "rows in denominator, not 0"),
         ({}, [[np.nan]], "NaN"),
     ],
 )

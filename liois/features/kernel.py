@@ -1,5 +1,6 @@
 """Finite features whose inner products are the Gaussian kernel."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -20,18 +21,15 @@ def squared_distances(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
     return np.maximum(squared, 0, out=squared)
 
 
+def gaussian_kernel(rows: np.ndarray, centres: np.ndarray, width: float) -> np.ndarray:
+    """Return the height at each row of a Gaussian bump on each centre."""
+    return np.exp(squared_distances(rows, centres) / (-2 * width**2))
+
+
 def median_distance(X: ArrayLike) -> float:
     """Return the median distance between distinct rows, the usual unit of a kernel's width.
 
-    Parameters
-    ----------
-    X : array-like of shape (n_rows, n_features)
-        The rows. At most 500, evenly spaced, are used.
-
-    Returns
-    -------
-    float
-        The median, or 1 if all rows are equal.
+    At most 500 rows, evenly spaced, are used. If all rows are equal, it is 1.
     """
     rows = np.asarray(X, dtype=float)
     rows = rows[:: -(-len(rows) // MEDIAN_ROWS)]
@@ -41,6 +39,7 @@ def median_distance(X: ArrayLike) -> float:
     return float(np.sqrt(np.median(squared))) if squared.size else 1.0
 
 
+@dataclass(eq=False, repr=False)
 class GaussianFeatures(TransformerMixin, BaseEstimator):
     """Nyström features of the kernel ``exp(-|x - x'|**2 / (2 w**2))``.
 
@@ -57,12 +56,9 @@ class GaussianFeatures(TransformerMixin, BaseEstimator):
         Seeds the choice of landmarks.
     """
 
-    def __init__(
-        self, width: float = 1.0, max_landmarks: int = 200, random_state: Any = None
-    ) -> None:
-        self.width = width
-        self.max_landmarks = max_landmarks
-        self.random_state = random_state
+    width: float = 1.0
+    max_landmarks: int = 200
+    random_state: Any = None
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
         """Choose the landmarks and the width."""
@@ -72,14 +68,12 @@ class GaussianFeatures(TransformerMixin, BaseEstimator):
         rng = check_random_state(self.random_state)
         self.landmarks_ = rows[subsample(np.arange(len(rows)), self.max_landmarks, rng)]
         self.width_ = self.width * median_distance(rows)
-        values, vectors = np.linalg.eigh(self._kernel(self.landmarks_))
+        kernel = gaussian_kernel(self.landmarks_, self.landmarks_, self.width_)
+        values, vectors = np.linalg.eigh(kernel)
         kept = values > 1e-9 * values[-1]
         self.whitening_ = vectors[:, kept] / np.sqrt(values[kept])
         return self
 
     def transform(self, X: ArrayLike) -> np.ndarray:
         """Return the features of each row."""
-        return self._kernel(np.asarray(X, dtype=float)) @ self.whitening_
-
-    def _kernel(self, rows: np.ndarray) -> np.ndarray:
-        return np.exp(squared_distances(rows, self.landmarks_) / (-2 * self.width_**2))
+        return gaussian_kernel(np.asarray(X, float), self.landmarks_, self.width_) @ self.whitening_

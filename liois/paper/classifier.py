@@ -1,17 +1,15 @@
 """The algorithm of Zhang, Zhao, Jiang and Zhou (KDD 2019)."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.utils import check_random_state
 
 from liois import risks
 from liois.base import check_choice, choose_fallback
 from liois.features.sampling import deal_folds, in_blocks
-from liois.losses import Loss, get_loss
+from liois.losses import get_loss
 from liois.paper import pu_step
-from liois.paper.mixture import GAMMAS as GAMMAS
 from liois.paper.mixture import MixedRiskClassifier
 from liois.paper.weights import OfRows, Weights, estimate_weights, ones
 from liois.priors import estimate_prior
@@ -42,6 +40,7 @@ class _Terms:
     for_ois: np.ndarray
 
 
+@dataclass(eq=False, repr=False)
 class LIoISClassifier(MixedRiskClassifier):
     """Learning from incomplete and inaccurate supervision, as the paper describes it.
 
@@ -159,68 +158,23 @@ class LIoISClassifier(MixedRiskClassifier):
     [1.0, 0.0]
     """
 
-    min_positives = 3
-
-    def __init__(
-        self,
-        prior: float | None = None,
-        *,
-        gamma: float | str = "cv",
-        loss: str | Loss = "logistic",
-        solver: str = "cvxpy",
-        kernel: str = "gaussian",
-        width: float = pu_step.WIDTH,
-        penalty: float | str = "auto",
-        divergence: str = "logistic",
-        pu_form: str = "unbiased",
-        pu_prior: str = "prior",
-        swap_halves: bool = True,
-        ratio_positives: str = "half",
-        normalise_ratios: bool = True,
-        clip_weights: bool = True,
-        align_priors: bool = False,
-        correct_pu: bool = False,
-        cv: int = 10,
-        max_unlabeled: int = pu_step.MAX_UNLABELED,
-        max_labeled: int = 1000,
-        max_landmarks: int = pu_step.MAX_LANDMARKS,
-        pos_label: Any = None,
-        unlabeled: Any = None,
-        random_state: Any = None,
-    ) -> None:
-        self.prior = prior
-        self.gamma = gamma
-        self.loss = loss
-        self.solver = solver
-        self.kernel = kernel
-        self.width = width
-        self.penalty = penalty
-        self.divergence = divergence
-        self.pu_form = pu_form
-        self.pu_prior = pu_prior
-        self.swap_halves = swap_halves
-        self.ratio_positives = ratio_positives
-        self.normalise_ratios = normalise_ratios
-        self.clip_weights = clip_weights
-        self.align_priors = align_priors
-        self.correct_pu = correct_pu
-        self.cv = cv
-        self.max_unlabeled = max_unlabeled
-        self.max_labeled = max_labeled
-        self.max_landmarks = max_landmarks
-        self.pos_label = pos_label
-        self.unlabeled = unlabeled
-        self.random_state = random_state
+    prior: float | None = None
+    _: KW_ONLY
+    pu_form: str = "unbiased"
+    pu_prior: str = "prior"
+    swap_halves: bool = True
+    ratio_positives: str = "half"
+    normalise_ratios: bool = True
+    clip_weights: bool = True
+    align_priors: bool = False
+    correct_pu: bool = False
 
     def _fit(self, X: np.ndarray, observed: np.ndarray) -> None:
         for name, choices in SWITCHES.items():
             check_choice(getattr(self, name), name, choices)
         self._check_parameters(negative_weights=self.pu_form == "unbiased")
         self.fallback_ = choose_fallback(observed)
-        rng = check_random_state(self.random_state)
-        seed = rng.randint(2**31 - 1)
-
-        scaled, features = self._fit_features(X, observed, rng, seed)
+        scaled, features, seed = self._fit_features(X, observed)
         self.prior_ = self._find_prior(X, observed, seed)
         kept = observed[self.rows_]
 
@@ -263,9 +217,9 @@ class LIoISClassifier(MixedRiskClassifier):
 
         def one_way(for_ois: np.ndarray) -> _Terms:
             for_pu = positives & ~for_ois
-            pu_model = pu_step.fit_pu_model(
-                features, for_pu, unlabeled, self.prior_, self.loss, self.penalty_, self._pu_risk
-            )
+            first_risk = self._pu_risk(for_pu, unlabeled, self.prior_)
+            ridge = pu_step.PU_PENALTY_FACTOR * self.penalty_
+            pu_model = pu_step.minimise_unbiased(first_risk, features, self.loss, ridge)
             pseudo_labels = used * np.where(positives | (pu_model.scores(features) > 0), 1, -1)
             matched = positives if self.ratio_positives == "all" else for_ois
             how = self.divergence, seed, self.normalise_ratios, self.clip_weights

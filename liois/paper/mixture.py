@@ -2,13 +2,15 @@
 
 import warnings
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from numbers import Real
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.metaestimators import available_if
 
 from liois import risks
@@ -24,60 +26,47 @@ from liois.solvers.dispatch import SOLVERS
 GAMMAS = (0.0, 0.1, 0.2, 0.4, 0.7, 1.0)
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class MixedRiskClassifier(PartialLabelClassifier):
     """Minimise ``(1 - gamma) * labeled term + gamma * unlabeled term + penalty / 2 * |g|**2``.
 
-    A subclass stores the settings below, sets ``prior_``, and builds the two terms.
+    A subclass sets ``prior_`` and builds the two terms. ``LIoISClassifier`` explains the settings.
     """
 
-    gamma: float | str
-    loss: str | Loss
-    solver: str
-    kernel: str
-    width: float
-    penalty: float | str
-    divergence: str
-    cv: int
-    max_unlabeled: int
-    max_labeled: int
-    max_landmarks: int
-    prior_: float
+    gamma: float | str = "cv"
+    loss: str | Loss = "logistic"
+    solver: str = "cvxpy"
+    kernel: str = "gaussian"
+    width: float = pu_step.WIDTH
+    penalty: float | str = "auto"
+    divergence: str = "logistic"
+    cv: int = 10
+    max_unlabeled: int = pu_step.MAX_UNLABELED
+    max_labeled: int = 1000
+    max_landmarks: int = pu_step.MAX_LANDMARKS
+    pos_label: Any = None
+    unlabeled: Any = None
+    random_state: Any = None
+
+    min_positives = 3
+    if TYPE_CHECKING:  # fitted, and so no field
+        prior_: float = field(init=False)
 
     def feature_map(self, X: ArrayLike) -> np.ndarray:
-        """Return the features on which ``solution_`` is a linear model.
-
-        Parameters
-        ----------
-        X : array-like of shape (n_rows, n_features)
-            Raw rows.
-
-        Returns
-        -------
-        ndarray
-            The rows, scaled and passed through the kernel's features.
-        """
+        """Scale raw rows, and return the kernel features on which ``solution_`` is linear."""
         return self._features(self._validate(X, reset=False))
 
     @available_if(lambda self: self.loss in ("logistic", LOSSES["logistic"]))
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        """Return the logistic model's probabilities; the other losses have none.
-
-        Parameters
-        ----------
-        X : array-like of shape (n_rows, n_features)
-            Rows with the columns seen in ``fit``.
-
-        Returns
-        -------
-        ndarray of shape (n_rows, 2)
-            One column for each of ``classes_``.
-        """
+        """Return a probability for each row and each of ``classes_``; logistic loss only."""
         return self._logistic_proba(X)
 
     def _fit_features(
-        self, X: np.ndarray, observed: np.ndarray, rng: np.random.RandomState, seed: int
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Choose ``rows_`` and ``penalty_``; return those rows scaled, and their features."""
+        self, X: np.ndarray, observed: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, int]:
+        """Choose ``rows_`` and ``penalty_``; return those rows scaled, their features, a seed."""
+        rng = check_random_state(self.random_state)
+        seed = rng.randint(2**31 - 1)
         self.rows_ = subsample_by_kind(observed, self.max_labeled, self.max_unlabeled, rng)
         self._warn_of_caps(observed)
         self.penalty_ = (
@@ -95,7 +84,7 @@ class MixedRiskClassifier(PartialLabelClassifier):
             if self.kernel == "gaussian"
             else FunctionTransformer()
         ).fit(scaled)
-        return scaled, self.kernel_.transform(scaled)
+        return scaled, self.kernel_.transform(scaled), seed
 
     def _warn_of_caps(self, observed: np.ndarray) -> None:
         for kind, rows in {"labeled": observed != 0, "unlabeled": observed == 0}.items():

@@ -1,11 +1,9 @@
-"""The first step of LIoIS: a classifier from positive and unlabeled rows alone."""
-
-from collections.abc import Callable
+"""How a PU model is fitted, in LIoIS and its rivals: the default settings, and the start."""
 
 import numpy as np
 
-from liois import risks
 from liois.losses import LOSSES, Loss, get_loss
+from liois.risks import Risk
 from liois.solvers import Solution, minimise
 
 WIDTH = 0.7
@@ -21,27 +19,12 @@ PU_PENALTY_FACTOR = 3
 
 def default_penalty(loss: str | Loss, n_positives: int) -> float:
     """Return the ridge of the final fit."""
-    scale = PENALTY_SCALES.get(loss) if isinstance(loss, str) else None
-    scale = scale or get_loss(loss).require("penalty_scale", "penalty='auto'")
+    scale = get_loss(loss).require("penalty_scale", "penalty='auto'")
     return scale / float(np.sqrt(n_positives))
 
 
-def fit_pu_model(
-    features: np.ndarray,
-    positives: np.ndarray,
-    unlabeled: np.ndarray,
-    prior: float,
-    loss: str | Loss,
-    penalty: float,
-    pu_risk: Callable[..., risks.Risk] = risks.pu_unbiased,
-) -> Solution:
-    """Minimise the PU risk of two masks; ``penalty`` is that of the final fit."""
-    risk = pu_risk(positives, unlabeled, prior)
-    return minimise_unbiased(risk, features, loss, PU_PENALTY_FACTOR * penalty)
-
-
 def minimise_unbiased(
-    risk: risks.Risk,
+    risk: Risk,
     features: np.ndarray,
     loss: str | Loss,
     penalty: float,

@@ -1,14 +1,13 @@
 """LIISP(cp), the journal version's method for noise in both labels (Zhang and others, 2022)."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils import check_random_state
 
 from liois import risks
 from liois.base import MIN_UNLABELED
-from liois.losses import Loss
 from liois.paper import pu_step
 from liois.paper.mixture import MixedRiskClassifier
 from liois.paper.weights import match_ratio
@@ -18,6 +17,7 @@ from liois.risks import Risk
 MAX_UNLABELED = 4000
 
 
+@dataclass(eq=False, repr=False)
 class LIISPClassifier(MixedRiskClassifier):
     """LIISP(cp): either label may be wrong, and the blanks are two samples with known priors.
 
@@ -68,59 +68,15 @@ class LIISPClassifier(MixedRiskClassifier):
     [1.0, 0.0]
     """
 
-    min_positives = 3
-
-    def __init__(
-        self,
-        priors: tuple[float, float],
-        *,
-        gamma: float | str = "cv",
-        loss: str | Loss = "logistic",
-        solver: str = "cvxpy",
-        kernel: str = "gaussian",
-        width: float = pu_step.WIDTH,
-        penalty: float | str = "auto",
-        divergence: str = "logistic",
-        cv: int = 10,
-        max_unlabeled: int = MAX_UNLABELED,
-        max_labeled: int = 1000,
-        max_landmarks: int = pu_step.MAX_LANDMARKS,
-        pos_label: Any = None,
-        unlabeled: Any = None,
-        random_state: Any = None,
-    ) -> None:
-        self.priors = priors
-        self.gamma = gamma
-        self.loss = loss
-        self.solver = solver
-        self.kernel = kernel
-        self.width = width
-        self.penalty = penalty
-        self.divergence = divergence
-        self.cv = cv
-        self.max_unlabeled = max_unlabeled
-        self.max_labeled = max_labeled
-        self.max_landmarks = max_landmarks
-        self.pos_label = pos_label
-        self.unlabeled = unlabeled
-        self.random_state = random_state
+    priors: tuple[float, float]
+    _: KW_ONLY
+    max_unlabeled: int = MAX_UNLABELED
 
     def fit(self, X: ArrayLike, y: ArrayLike, first: ArrayLike | None = None) -> Self:
         """Fit on the labeled rows and both unlabeled samples together.
 
-        Parameters
-        ----------
-        X : array-like of shape (n_rows, n_features)
-            Numeric features in any units.
-        y : array-like of shape (n_rows,)
-            The two classes, and NaN, None or ``unlabeled`` on rows without a label.
-        first : array-like of bool of shape (n_rows,)
-            True on the first unlabeled sample and False on the second; ignored on labeled rows.
-
-        Returns
-        -------
-        self
-            The fitted estimator.
+        ``X`` and ``y`` are as for :class:`LIoISClassifier`. ``first`` has a value for each row:
+        True on the first unlabeled sample and False on the second. It is ignored on labeled rows.
         """
         return self._learn_from(*self._read(X, y), first=first)
 
@@ -129,9 +85,7 @@ class LIISPClassifier(MixedRiskClassifier):
         if not (observed < 0).any():
             raise ValueError("y has no rows labeled negative. LIoISClassifier can do without.")
         sample, self.prior_ = read_samples(first, observed, self.priors)
-        rng = check_random_state(self.random_state)
-        seed = rng.randint(2**31 - 1)
-        scaled, features = self._fit_features(X, observed, rng, seed)
+        scaled, features, seed = self._fit_features(X, observed)
         observed, sample = observed[self.rows_], sample[self.rows_]
         if np.bincount(sample, minlength=3)[1:].min() < 2:
             raise ValueError("The cap leaves one sample under 2 rows. Raise max_unlabeled.")

@@ -18,17 +18,8 @@ def best_bin(positive_scores: ArrayLike, unlabeled_scores: ArrayLike) -> float:
         \frac{q_U}{q_P} + \frac{1.01}{q_P}
         \left(\sqrt{\frac{\ln 40}{2 n_U}} + \sqrt{\frac{\ln 40}{2 n_P}}\right).
 
-    Parameters
-    ----------
-    positive_scores : array-like of shape (n_positives,)
-        Scores of known positives. Higher means more positive.
-    unlabeled_scores : array-like of shape (n_unlabeled,)
-        Scores of unlabeled rows.
-
-    Returns
-    -------
-    float
-        The estimated share of positives among the unlabeled rows, in [0, 1].
+    Both arguments are vectors of scores, in which higher means more positive: those of known
+    positives, and those of the unlabeled rows. The estimate lies in [0, 1].
 
     Examples
     --------

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils import check_array, check_random_state
+from sklearn.utils import check_random_state
 
+from liois.density_ratio import as_rows
 from liois.features.sampling import subsample
 from liois.priors.bbe import best_bin
 from liois.priors.count import count_prior
@@ -70,7 +71,16 @@ def estimate_prior(
     """
     if not isinstance(method, str) or method not in MAX_ROWS:
         raise ValueError(f"method must be one of {', '.join(MAX_ROWS)}, not {method!r}.")
-    tables = _check_samples(positives, unlabeled, negatives, method)
+    tables = [as_rows(positives, "positives", least=MIN_ROWS)]
+    columns = tables[0].shape[1]
+    tables.append(as_rows(unlabeled, "unlabeled", columns, MIN_ROWS))
+    if method == "count":
+        if negatives is None:
+            raise ValueError("The count is taken over the labeled rows, so it needs negatives.")
+        tables.append(as_rows(negatives, "negatives", columns, MIN_ROWS))
+    elif method == "midpoint" and negatives is not None:
+        table = as_rows(negatives, "negatives", columns, least=0)
+        tables += [table] if len(table) >= MIN_MIDPOINT_NEGATIVES else []
     rng = check_random_state(random_state)
     P, U, *rest = _thin_and_scale(tables, MAX_ROWS[method], rng)
     if method in ("km1", "km2"):
@@ -88,43 +98,10 @@ def estimate_prior(
     return float(np.clip(estimate, *LIMITS))
 
 
-def _check_samples(
-    positives: ArrayLike, unlabeled: ArrayLike, negatives: ArrayLike | None, method: str
-) -> list[np.ndarray]:
-    """Return the positives, the unlabeled rows and, if the method uses them, the negatives."""
-    tables = {
-        "positives": _as_table(positives, "positives", MIN_ROWS),
-        "unlabeled": _as_table(unlabeled, "unlabeled", MIN_ROWS),
-    }
-    if method == "count":
-        if negatives is None:
-            raise ValueError("The count is taken over the labeled rows, so it needs negatives.")
-        tables["negatives"] = _as_table(negatives, "negatives", MIN_ROWS)
-    elif method == "midpoint" and negatives is not None:
-        table = _as_table(negatives, "negatives", 0)
-        if len(table) >= MIN_MIDPOINT_NEGATIVES:
-            tables["negatives"] = table
-    columns = {name: table.shape[1] for name, table in tables.items()}
-    if len(set(columns.values())) > 1:
-        raise ValueError(f"The samples must have the same number of columns, not {columns}.")
-    return list(tables.values())
-
-
-def _as_table(sample: ArrayLike, name: str, min_rows: int) -> np.ndarray:
-    if np.ndim(sample) != 2:
-        raise ValueError(f"{name} must be a matrix of rows, not shape {np.shape(sample)}.")
-    table = check_array(sample, ensure_min_samples=0, input_name=name)
-    if len(table) < min_rows:
-        raise ValueError(
-            f"Estimating the prior needs at least {min_rows} rows in {name}, not {len(table)}."
-        )
-    return table
-
-
 def _thin_and_scale(
     tables: list[np.ndarray], cap: int, rng: np.random.RandomState
 ) -> list[np.ndarray]:
-    kept = [table[subsample(np.arange(len(table)), cap, rng)].astype(float) for table in tables]
+    kept = [table[subsample(np.arange(len(table)), cap, rng)] for table in tables]
     scaler = StandardScaler().fit(np.vstack(kept))
     # Clipping keeps a rare value in one column from dominating every distance.
     return [np.clip(scaler.transform(rows), -MAX_DEVIATIONS, MAX_DEVIATIONS) for rows in kept]

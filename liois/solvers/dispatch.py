@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from liois.base import check_choice
 from liois.losses import Loss, get_loss
 from liois.risks import Risk
 from liois.solvers.libsvm import solve_libsvm
@@ -91,8 +92,7 @@ def minimise(
 def _check(
     risk: Risk, features: np.ndarray, penalty: float, solver: str, radius: float | None
 ) -> None:
-    if solver not in SOLVERS:
-        raise ValueError(f"solver must be 'cvxpy' or 'fast', not {solver!r}.")
+    check_choice(solver, "solver", SOLVERS)
     if features.ndim != 2 or len(features) != len(risk):
         raise ValueError(
             f"features must be a matrix with the risk's {len(risk)} rows, "
