@@ -1,10 +1,6 @@
-"""Judge a classifier without clean labels.
+"""Count positives from a random sample, and judge a classifier without clean labels."""
 
-Agreement with the observed labels punishes a model for every hidden positive that it finds, and
-rewards it for every one that it misses. These functions estimate how it does against the true
-classes of the unlabeled rows instead.
-"""
-
+from liois.metrics.audit import audit_bound, audit_interval
 from liois.metrics.held_out import HeldOut, hold_out
 from liois.metrics.quality import (
     Estimate,
@@ -20,6 +16,8 @@ __all__ = [
     "HeldOut",
     "Quality",
     "QualityScorer",
+    "audit_bound",
+    "audit_interval",
     "estimate_quality",
     "hold_out",
     "quality_from_held_out",

@@ -1,40 +1,35 @@
-"""Accuracy, precision and recall on the unlabeled rows, with intervals."""
+"""Accuracy, precision and recall on the unlabeled rows, as ranges."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import expit
 from sklearn.impute import SimpleImputer
 from sklearn.utils import check_consistent_length, check_random_state
 
 from liois.base import check_number
 from liois.metrics.held_out import HeldOut, capped_rows, hold_out, labels_for, percentile_ranks
-from liois.metrics.posterior import infer
+from liois.metrics.hits import likeliest_hits, possible_hits
 from liois.model_selection import take_rows
 from liois.priors import estimate_prior
 
+SHARES = expit(np.linspace(-7, 7, 141))
 ASSUMPTION = (
     "Assumes that {share} of the unlabeled rows are positive ({source}), that every positive label "
-    "is right, that each true class looks the same whether or not its rows were labeled, and that "
-    "the chance of a positive being labeled negative changes only gently with its score."
+    "is right, that the labels missed {missed} of the positives, that those look at least as much "
+    "like a positive as the negatives do, and that each true class looks the same whether or not "
+    "its rows were labeled."
 )
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """One estimated rate, between 0 and 1.
+    """A rate's range, ``low`` to ``high``: all that the labels leave open under the ``assumption``.
 
-    Parameters
-    ----------
-    value : float
-        The posterior median.
-    low, high : float
-        The ends of the shortest interval that holds the median and ``level`` of the posterior.
-    level : float
-        The posterior probability of the interval.
-    assumption : str
-        What the estimate takes for granted, as a sentence.
+    The range allows for sampling error at the ``level``. ``value`` is a working value inside it,
+    for choosing between models. It assumes more, so quote the range.
     """
 
     value: float
@@ -44,22 +39,15 @@ class Estimate:
     assumption: str
 
     def __str__(self) -> str:
-        return f"{self.value:.2f} ({self.level:.0%} interval {self.low:.2f} to {self.high:.2f})"
+        return f"{self.low:.2f} to {self.high:.2f}"
 
 
 @dataclass(frozen=True)
 class Quality:
-    """How a model is estimated to do against the true classes of the unlabeled rows.
+    """A model's ``accuracy``, ``precision`` and ``recall`` against the unlabeled rows' classes.
 
-    Parameters
-    ----------
-    accuracy, precision, recall : Estimate
-        The three rates. If the model calls no row positive, its precision is given as 0 with the
-        interval from 0 to 1.
-    prior : float
-        The share of positives assumed among the unlabeled rows.
-    assumption : str
-        What the estimates take for granted, as a sentence.
+    ``prior`` is the share of positives behind the working values. A rate that is undefined, like
+    the precision of a model that flags nothing, has the value 0 and the range from 0 to 1.
     """
 
     accuracy: Estimate
@@ -73,18 +61,31 @@ class Quality:
         return "\n".join([*rates, self.assumption])
 
 
-def quality_from_held_out(
-    held_out: HeldOut, prior: float, *, prior_is_estimated: bool = False, level: float = 0.9
+def quality_from_hits(
+    flagged: float, priors: np.ndarray, hits: np.ndarray, level: float, assumption: str
 ) -> Quality:
-    """Turn held-out ranks into estimates, with no further fitting.
+    """Span the rates over pairs of a prior and a share of hits. The first is the working pair."""
 
-    With ``q`` the share of unlabeled rows called positive and ``t`` the share that are called
-    positive and are so, accuracy is ``1 - prior - q + 2 t``, which is one minus the unbiased PU
-    risk under the zero-one loss. Precision is ``t / q`` and recall is ``t / prior``. Only ``t`` is
-    unknown. Its posterior treats the labeled negatives as a mixture of negatives and hidden
-    positives, as the relabelling risk does. It assumes that the classes' scores are roughly
-    Gaussian on some scale, and that the hardness changes smoothly with the score. The labels alone
-    do not determine ``t``, so these assumptions matter however many there are.
+    def span(part: np.ndarray, whole: Any) -> Estimate:
+        if not np.all(whole):
+            return Estimate(0.0, 0.0, 1.0, level, assumption)
+        rates = np.clip(part / whole, 0, 1)
+        low, high = float(rates[1:].min()), float(rates[1:].max())
+        return Estimate(float(np.clip(rates[0], low, high)), low, high, level, assumption)
+
+    accuracy = span(1 - priors - flagged + 2 * hits, 1)
+    return Quality(accuracy, span(hits, flagged), span(hits, priors), float(priors[0]), assumption)
+
+
+def quality_from_held_out(
+    held_out: HeldOut,
+    prior: float,
+    *,
+    prior_is_estimated: bool = False,
+    missed: float | None = None,
+    level: float = 0.9,
+) -> Quality:
+    """Turn held-out verdicts into ranges, with no further fitting. See :ref:`ch-judging`.
 
     Parameters
     ----------
@@ -93,37 +94,25 @@ def quality_from_held_out(
     prior : float
         The share of positives among the unlabeled rows.
     prior_is_estimated : bool, default=False
-        Whether the prior is itself an estimate. The intervals then allow for its error.
+        If so, it shapes only the working values, and the ranges cover every share that fits.
+    missed : float, optional
+        The share of the labeled positives that were called no. By default, from none to half.
     level : float, default=0.9
-        The posterior probability of each interval.
-
-    Returns
-    -------
-    Quality
-        The estimates.
+        The confidence with which the ranges allow for sampling error.
     """
     check_number(prior, "prior", 0, 1)
     check_number(level, "level", 0, 1)
-    posterior = infer(held_out, prior, prior_is_estimated)
-    hits, priors = posterior.true_positives, posterior.prior
-    flagged = held_out.flagged_share
+    if missed != 0 and missed is not None:
+        check_number(missed, "missed", 0, 1)
+    priors = np.r_[prior, SHARES] if prior_is_estimated else np.array([prior])
+    priors, hits = possible_hits(held_out, priors, missed, level)
     assumption = ASSUMPTION.format(
-        share=f"{'about ' if prior_is_estimated else ''}{100 * prior:.3g}%",
-        source="an estimate" if prior_is_estimated else "as given",
+        share="any share" if prior_is_estimated else f"{100 * prior:.3g}%",
+        source="since the prior is an estimate" if prior_is_estimated else "as given",
+        missed="from none to half" if missed is None else f"{100 * missed:.3g}%",
     )
-
-    def summarise(rates: np.ndarray) -> Estimate:
-        value, low, high = _median_and_interval(np.clip(rates, 0, 1), posterior.weights, level)
-        return Estimate(value, low, high, level, assumption)
-
-    undefined = Estimate(0.0, 0.0, 1.0, level, assumption)
-    return Quality(
-        accuracy=summarise(1 - priors - flagged + 2 * hits),
-        precision=summarise(hits / flagged) if flagged else undefined,
-        recall=summarise(hits / priors),
-        prior=float(prior),
-        assumption=assumption,
-    )
+    priors, hits = np.r_[prior, priors], np.r_[likeliest_hits(held_out, prior, missed), hits]
+    return quality_from_hits(held_out.flagged_share, priors, hits, level, assumption)
 
 
 def quality_from_predictions(
@@ -133,40 +122,18 @@ def quality_from_predictions(
     prior: float,
     *,
     prior_is_estimated: bool = False,
+    missed: float | None = None,
     level: float = 0.9,
 ) -> Quality:
-    """Estimate a model's quality from predictions that you already have.
+    """Judge predictions for rows labeled yes, rows labeled no (if any) and unlabeled rows.
 
-    Give scores, where above zero means positive, or else booleans. Scores say more, and give
-    better estimates. Subtract 0.5 from probabilities, or every row will count as called positive.
-
-    Parameters
-    ----------
-    on_positives : array-like of shape (n_positives,)
-        Predictions for rows labeled positive, whose labels the model did not see.
-    on_negatives : array-like of shape (n_negatives,)
-        The same for rows labeled negative. It may be empty.
-    on_unlabeled : array-like of shape (n_unlabeled,)
-        Predictions for the unlabeled rows, or a random sample of them.
-    prior : float
-        The share of positives among the unlabeled rows.
-    prior_is_estimated : bool, default=False
-        Whether the prior is itself an estimate. The intervals then allow for its error.
-    level : float, default=0.9
-        The posterior probability of each interval.
-
-    Returns
-    -------
-    Quality
-        The estimates.
-
-    Examples
-    --------
-    A model that always says yes is right on exactly the positives.
+    The model must not have seen the labels. Give booleans, or better scores that are above zero
+    for a positive: subtract 0.5 from probabilities. The other arguments are those of
+    `quality_from_held_out`.
 
     >>> always_yes = quality_from_predictions([True] * 40, [True] * 60, [True] * 400, prior=0.3)
     >>> print(always_yes.accuracy)
-    0.30 (90% interval 0.30 to 0.30)
+    0.30 to 0.30
     """
     positives = _as_scores(on_positives, "on_positives", least=1)
     scores = np.concatenate([positives, _as_scores(on_negatives, "on_negatives", least=0)])
@@ -175,7 +142,7 @@ def quality_from_predictions(
     share = float(np.mean(reference > 0))
     held_out = HeldOut(rows, rows < len(positives), scores > 0, ranks, share, len(reference))
     return quality_from_held_out(
-        held_out, prior, prior_is_estimated=prior_is_estimated, level=level
+        held_out, prior, prior_is_estimated=prior_is_estimated, missed=missed, level=level
     )
 
 
@@ -186,6 +153,7 @@ def estimate_quality(
     *,
     prior: float | None = None,
     prior_is_estimated: bool = False,
+    missed: float | None = None,
     cv: int = 10,
     level: float = 0.9,
     max_rows: int = 5000,
@@ -194,45 +162,11 @@ def estimate_quality(
     unlabeled: Any = None,
     random_state: int | np.random.RandomState | None = None,
 ) -> Quality:
-    """Estimate a classifier's accuracy, precision and recall on the unlabeled rows.
+    """Bound a classifier's accuracy, precision and recall on the unlabeled rows.
 
-    This is `hold_out` followed by `quality_from_held_out`. To compare models, give each the same
-    ``prior`` and ``random_state``.
-
-    Parameters
-    ----------
-    estimator : estimator
-        A classifier or pipeline. It is cloned, and fitted ``cv + 1`` times.
-    X : array-like of shape (n_rows, n_features)
-        The features.
-    y : array-like of shape (n_rows,)
-        The two classes, and NaN, None or ``unlabeled`` on rows without a label.
-    prior : float, optional
-        The share of positives among the unlabeled rows. If omitted it is estimated from ``X``,
-        which must then be numeric.
-    prior_is_estimated : bool, default=False
-        Whether the prior given is itself an estimate, such as a model's ``prior_``.
-    cv : int, default=10
-        The number of folds. It shrinks to the size of the smaller class.
-    level : float, default=0.9
-        The posterior probability of each interval.
-    max_rows : int, default=5000
-        The most unlabeled rows used, and the most with the rarer label; the labels keep their
-        balance. Beyond it, the model judged is the one fitted on that subsample. The intervals are
-        too narrow if the unlabeled rows used hold fewer than about 25 positives.
-    labeled_only : bool, default=False
-        Fit on the labeled rows alone, for a classifier that cannot take blanks.
-    pos_label : object, optional
-        The trusted class. By default the estimator's own, or else inferred.
-    unlabeled : object, optional
-        A marker for unlabeled rows besides NaN and None. By default the estimator's own.
-    random_state : int, RandomState or None
-        Seeds the subsample, the folds and the estimate of the prior.
-
-    Returns
-    -------
-    Quality
-        The estimates.
+    This is `hold_out` followed by `quality_from_held_out`, and it takes the arguments of both.
+    Without ``prior`` one is estimated from ``X``, which must then be numeric. To compare models,
+    give each the same ``prior`` and ``random_state``.
     """
     check_number(level, "level", 0, 1)
     labels = labels_for(estimator, y, pos_label, unlabeled)
@@ -249,7 +183,9 @@ def estimate_quality(
         random_state=random_state,
     )
     estimated = prior_is_estimated or prior is None
-    return quality_from_held_out(held_out, share, prior_is_estimated=estimated, level=level)
+    return quality_from_held_out(
+        held_out, share, prior_is_estimated=estimated, missed=missed, level=level
+    )
 
 
 def given_or_estimated(
@@ -269,14 +205,6 @@ def given_or_estimated(
     table, kinds = np.asarray(table), observed[rows]
     positives, negatives, blanks = (table[kinds == kind] for kind in (1, -1, 0))
     return estimate_prior(positives, blanks, negatives=negatives, random_state=rng)
-
-
-def _median_and_interval(values: np.ndarray, weights: np.ndarray, level: float) -> list[float]:
-    """Summarise weighted values; unlike a central interval, the shortest can reach 0 or 1."""
-    starts = np.linspace(max(0, 0.5 - level), min(0.5, 1 - level), 21)
-    shares = np.stack([np.full_like(starts, 0.5), starts, np.minimum(starts + level, 1)], axis=1)
-    options = np.quantile(values, shares, weights=weights, method="inverted_cdf")
-    return options[np.argmin(options[:, 2] - options[:, 1])].tolist()
 
 
 def _as_scores(values: ArrayLike, name: str, least: int) -> np.ndarray:

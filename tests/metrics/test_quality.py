@@ -3,6 +3,7 @@ from dataclasses import asdict
 
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 from sklearn.dummy import DummyClassifier
 from sklearn.metrics import accuracy_score, precision_score, recall_score
 
@@ -38,8 +39,36 @@ def test_with_few_labels_the_intervals_cover_and_still_say_something():
     trials = [judge(100, seed) for seed in range(12)]
     accuracies = [(quality.accuracy, truth["accuracy"]) for quality, truth in trials]
     assert np.mean([e.low <= rate <= e.high for e, rate in accuracies]) > 0.8
-    assert np.mean([e.high - e.low for e, _ in accuracies]) < 0.2
+    # The range spans every miss rate up to a half. Declaring the rate narrows it.
+    told = [judge(100, seed, missed=GaussianPopulation().noise_rate)[0] for seed in range(12)]
+    declared = np.mean([each.accuracy.high - each.accuracy.low for each in told])
+    assert declared < np.mean([e.high - e.low for e, _ in accuracies]) < 0.3
     assert np.mean([abs(e.value - rate) for e, rate in accuracies]) < 0.04
+
+
+@pytest.mark.parametrize("hidden", ["none", "hardest", "easiest"])
+def test_the_range_holds_with_endless_labels_whichever_positives_were_missed(hidden):
+    rng = np.random.default_rng(0)
+    truth = rng.random(40_000) < 0.3
+    scores, labeled = rng.normal(3 * truth - 1.5), np.arange(40_000) < 20_000
+    low, high = np.quantile(scores[truth], [0.45, 0.55])
+    yes = truth & {"none": True, "hardest": scores > low, "easiest": scores < high}[hidden]
+    kinds = labeled & yes, labeled & ~yes, ~labeled
+    for estimated in False, True:
+        prior = 0.1 if estimated else truth[~labeled].mean()
+        quality = quality_from_predictions(
+            *(scores[rows] for rows in kinds), prior, prior_is_estimated=estimated
+        )
+        for name, rate in TRUE_RATES.items():
+            estimate = getattr(quality, name)
+            assert estimate.low <= rate(truth[~labeled], scores[~labeled] > 0) <= estimate.high
+
+
+def test_with_nothing_missed_the_range_of_recall_is_the_binomial_interval():
+    blanks = np.arange(10**6) < 500_000
+    recall = quality_from_predictions(np.arange(400) < 320, [], blanks, 0.5, missed=0).recall
+    exact = binomtest(320, 400).proportion_ci(0.9, "wilson")
+    assert (recall.low, recall.high) == pytest.approx(exact, abs=0.01)
 
 
 def test_only_the_order_and_the_sign_of_the_scores_matter():
@@ -101,6 +130,7 @@ def test_the_same_seed_gives_the_same_estimate(base_case):
     ("change", "message"),
     [
         ({"prior": 1.2}, "prior must be"),
+        ({"missed": 1}, "missed must be"),
         ({"level": 90}, "level must be"),
         ({"on_positives": []}, "on_positives must be a vector of at least 1"),
         ({"on_unlabeled": [[0.2, 0.8]]}, "on_unlabeled must be a vector"),

@@ -1,0 +1,82 @@
+"""What held-out labels say of a model's hits: the share of rows that it flags rightly."""
+
+import numpy as np
+from scipy.special import kl_div, ndtr, softmax
+from scipy.stats import chi2
+
+from liois.metrics.held_out import HeldOut
+
+MOST_MISSED = 0.5
+# The share of rows that may lie anywhere, so that one odd row does not decide the working value.
+STRAY = 0.02
+# A class counts for this many rows at most, so that sampling error spans a step of the grids.
+MOST_ROWS = 1000
+
+
+def possible_hits(
+    held_out: HeldOut, priors: np.ndarray, missed: float | None, level: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the pairs of a prior and a share of hits that the labels do not rule out.
+
+    A pair gives the share flagged in each true class. It stands if some way of hiding positives
+    among the noes, flagged or not, leaves labeled classes that are flagged about that often.
+    """
+    yes, flagged, q = held_out.trusted, held_out.flagged, held_out.flagged_share
+    prior = np.repeat(priors, 101)
+    least, most = np.maximum(0, prior + q - 1), np.minimum(prior, q)
+    hits = least + (most - least) * np.tile(np.linspace(0, 1, 101), len(priors))
+
+    hidden = yes.sum() * _hidden_per_yes(missed)[:, None]
+    seen, unseen = flagged[~yes].sum(), (~flagged[~yes]).sum()
+    if yes.all():
+        fewest, room = 0 * hidden, hidden
+    else:
+        hidden = np.minimum(hidden, seen + unseen)
+        fewest, room = np.maximum(hidden - unseen, 0), np.minimum(hidden, seen)
+        # Hidden positives may look just like the other noes, but no less like the yeses than they.
+        if flagged[yes].mean() >= flagged[~yes].mean():
+            fewest = hidden * flagged[~yes].mean()
+        else:
+            room = hidden * flagged[~yes].mean()
+    among_flagged = fewest + (room - fewest) * np.linspace(0, 1, 11)
+
+    def misfit(
+        count: np.ndarray, size: np.ndarray, share: np.ndarray, part: np.ndarray
+    ) -> np.ndarray:
+        count, size = (each.reshape(-1, 1) for each in np.broadcast_arrays(count, size))
+        expected = size * np.clip(share / part, 1e-9, 1 - 1e-9)
+        deviance = 2 * (kl_div(count, expected) + kl_div(np.abs(size - count), size - expected))
+        # The unlabeled rows are a sample too.
+        return deviance / (1 + size / np.minimum(part * held_out.n_unlabeled, MOST_ROWS))
+
+    deviance = misfit(flagged[yes].sum() + among_flagged, yes.sum() + hidden, hits, prior)
+    if not yes.all():
+        deviance += misfit(seen - among_flagged, seen + unseen - hidden, q - hits, 1 - prior)
+    best = deviance.min(axis=0)
+    stands = best <= best.min() + chi2.ppf(level, 1)
+    return prior[stands], hits[stands]
+
+
+def likeliest_hits(held_out: HeldOut, prior: float, missed: float | None) -> float:
+    """Return one working value, from the ranks of the labeled rows.
+
+    It takes the two classes' scores to be Gaussian on some scale, and every positive to be as
+    easily missed. It averages over the distance between the classes and over the miss rate.
+    """
+    yes, scale = held_out.trusted, np.linspace(-12, 12, 400)
+    hidden = np.minimum(yes.sum() * _hidden_per_yes(missed) / max((~yes).sum(), 1), 1)[:, None]
+    widths, fits, hits = np.diff(held_out.ranks)[:, 0], [], []
+    for distance in np.linspace(-6, 6, 61):
+        below = ndtr(scale - distance)
+        ranks = prior * below + (1 - prior) * ndtr(scale)
+        positive = np.diff(np.interp(held_out.ranks, ranks, below))[:, 0] / widths
+        negative = (1 - prior * positive) / (1 - prior)
+        densities = np.where(yes, positive, hidden * positive + (1 - hidden) * negative)
+        fits.append(np.log(STRAY + (1 - STRAY) * densities).sum(axis=1))
+        hits.append(prior * (1 - np.interp(1 - held_out.flagged_share, ranks, below)))
+    return float(softmax(fits).sum(axis=1) @ hits)
+
+
+def _hidden_per_yes(missed: float | None) -> np.ndarray:
+    rates = np.linspace(0, MOST_MISSED, 21) if missed is None else np.array([missed])
+    return rates / (1 - rates)
