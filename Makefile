@@ -31,7 +31,7 @@ pytest: $(INSTALLED) ## Run the tests, and compare every chapter with its stored
 	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
 
 html: $(INSTALLED) ## Build _build/html from the stored outputs, with warnings as errors
-	rm -rf _build
+	rm -rf _build book/*.ipynb
 	$(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going -q
 
 pages: $(INSTALLED) ## Check the built pages in Chromium, offline
@@ -43,7 +43,7 @@ lab: $(INSTALLED) ## Open the readers' notebooks in JupyterLab
 refresh: $(INSTALLED) ## Store new outputs for every chapter, or for CHAPTERS="setting weights"
 	$(BIN)/python book/tools/refresh.py $(CHAPTERS)
 
-notebooks: $(INSTALLED) ## Update book/notebooks from the stored outputs
+notebooks: $(INSTALLED) ## Update the prose of book/notebooks, executing nothing
 	$(BIN)/python book/tools/refresh.py --no-execute
 
 lock: $(BIN)/uv ## Pin requirements.in into requirements.txt

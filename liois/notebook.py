@@ -17,15 +17,23 @@ from liois.cli import main
 
 # MyST-NB reads an output of this type, and no notebook viewer shows it.
 UNSEEN = "application/papermill.record/"
+PROSE = "text/x-myst"
+# Without a plain form, VS Code would say that it cannot show such an output.
+BLANK = {"text/plain": ""}
 
 
 def glue(key: str, value: str | int | float) -> None:
     """Store ``value``, unseen, for the prose to paste as ``{glue:text}`key```."""
     display(
-        {f"{UNSEEN}text/plain": repr(value)},
+        {f"{UNSEEN}text/plain": repr(value)} | BLANK,
         raw=True,
         metadata={"scrapbook": {"name": key, "mime_prefix": UNSEEN}},
     )
+
+
+def prose(text: str) -> None:
+    """Add computed text to the page. Unlike a ``Markdown`` output, it may hold references."""
+    display({PROSE: text} | BLANK, raw=True)
 
 
 def keeper(chapter: str, precision: str = ".4f") -> Callable[..., None]:

@@ -1,4 +1,4 @@
-"""The Sphinx extension that gives the site its downloads, shell blocks and repository address."""
+"""The Sphinx extension that gives the site its chapters, downloads and shell blocks."""
 
 import ast
 import shutil
@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
+from pages import write_for_site
 from readers import find_faults, write_notebooks
-from readers.guards import called
 from sources import REPOSITORY, get_the_code
 from sphinx.application import Sphinx
 from sphinx.config import Config
@@ -19,7 +19,11 @@ ARCHIVE = "liois-notebooks"
 
 class GetTheCode(SphinxDirective):
     def run(self) -> list[nodes.Node]:
-        return self.parse_text_to_nodes(get_the_code(REPOSITORY))
+        return self.parse_text_to_nodes(get_the_code())
+
+
+def join_chapters(app: Sphinx, config: Config) -> None:
+    write_for_site(Path(app.srcdir) / "book")
 
 
 def link_repository(app: Sphinx, config: Config) -> None:
@@ -29,6 +33,14 @@ def link_repository(app: Sphinx, config: Config) -> None:
             repository_provider="github",  # or the theme refuses a company's own GitHub server
             use_repository_button=True,
         )
+
+
+def called(statement: ast.stmt) -> str:
+    """Name the function that a statement calls, if a call is all it is."""
+    match statement:
+        case ast.Expr(ast.Call(ast.Name(name))):
+            return name
+    return ""
 
 
 def show_shell_commands(app: Sphinx, doctree: nodes.document) -> None:
@@ -74,12 +86,13 @@ def write_downloads(app: Sphinx, error: Exception | None) -> None:
     for fault in find_faults(folder):
         logging.getLogger(__name__).warning(f"notebooks/{fault}")
     shutil.make_archive(str(folder.with_name(ARCHIVE)), "zip", folder.parent, folder.name)
-    if REPOSITORY:  # a notebook that is saved alone has no others beside it to link to
-        write_notebooks(book, folder, REPOSITORY)
+    # A notebook that is saved alone has no others beside it to link to.
+    write_notebooks(book, folder, f"{REPOSITORY}/blob/HEAD/book/notebooks/" if REPOSITORY else None)
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.add_directive("get-the-code", GetTheCode)
+    app.connect("config-inited", join_chapters, priority=400)
     app.connect("config-inited", link_repository, priority=400)
     app.connect("doctree-read", show_shell_commands)
     app.connect("html-page-context", offer_notebooks, priority=900)

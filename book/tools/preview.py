@@ -10,7 +10,7 @@ from tempfile import mkdtemp
 from check_pages import COPY_BLOCKS, DESKTOP, PHONE, browser_tab, check_page
 from paste import paste
 from playwright.sync_api import Page, ViewportSize
-from sources import BOOK, JUPYTER_BOOK, copy_sources
+from sources import JUPYTER_BOOK, NOTEBOOKS, copy_sources
 
 TILE_HEIGHT = 1600
 STILL_PAGE = """
@@ -70,8 +70,8 @@ def main() -> int:
     parser.add_argument("--paste", action="store_true", help="also run the shell blocks")
     options = parser.parse_args()
     for name in options.names:
-        if not any((BOOK / name).with_suffix(suffix).exists() for suffix in (".md", ".ipynb")):
-            parser.error(f"book/{name}.ipynb does not exist; refresh.py writes it")
+        if not (NOTEBOOKS / f"{name}.ipynb").exists():
+            parser.error(f"book/notebooks/{name}.ipynb does not exist; refresh.py writes it")
 
     folder = Path(mkdtemp(prefix="liois-preview-")).resolve()
     faults = []

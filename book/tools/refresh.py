@@ -1,4 +1,4 @@
-"""Execute chapters from their text, store their outputs, and update the readers' notebooks."""
+"""Execute chapters from their text, and write them to book/notebooks with their outputs."""
 
 import argparse
 import sys
@@ -20,7 +20,7 @@ MAX_KERNELS = 4
 
 
 def refresh(name: str, book: Path = BOOK) -> None:
-    """Run ``text/NAME.md`` and write ``NAME.ipynb``, the same bytes for the same results."""
+    """Run ``text/NAME.md`` and store its outputs, for `write_notebooks` to add the prose."""
     notebook = jupytext.read(book / "text" / f"{name}.md")
     with TemporaryDirectory() as empty:  # a reader's folder holds nothing of ours
         NotebookClient(
@@ -31,14 +31,12 @@ def refresh(name: str, book: Path = BOOK) -> None:
             resources={"metadata": {"path": empty}},
             extra_arguments=["--log-level=ERROR"],
         ).execute()
-    notebook.metadata.language_info.pop("version", None)
-    for number, cell in enumerate(notebook.cells):
-        cell.id = f"cell-{number}"
+    for cell in notebook.cells:
         # A figure that fails while it is drawn leaves a traceback, yet its cell succeeds.
         for output in cell.get("outputs", []):
             if output.output_type == "error":
                 raise CellExecutionError.from_cell_and_msg(cell, output)
-    nbformat.write(notebook, book / f"{name}.ipynb")
+    nbformat.write(notebook, book / "notebooks" / f"{name}.ipynb")
     if name == "index":
         (book / HEADLINE).write_bytes(first_picture(notebook))
 
@@ -74,7 +72,7 @@ def refresh_all(names: list[str], book: Path = BOOK) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="file stems (default: all)")
-    parser.add_argument("--no-execute", action="store_true", help="only update book/notebooks")
+    parser.add_argument("--no-execute", action="store_true", help="only update the prose")
     options = parser.parse_args()
     try:
         if not options.no_execute:
@@ -83,7 +81,8 @@ def main() -> None:
         # All of them, since a chapter's numbers and titles are quoted in others.
         write_notebooks(BOOK, NOTEBOOKS)
     for fault in find_faults(NOTEBOOKS):
-        print(f"book/notebooks/{fault}")
+        if not options.names or fault.partition(".")[0] in options.names:
+            print(f"book/notebooks/{fault}")
 
 
 if __name__ == "__main__":

@@ -23,8 +23,7 @@ JUPYTER_BOOK = [
 def copy_sources(folder: Path) -> None:
     """Copy all that a build reads, including the library, whose source the chapters quote."""
     for name in ("book", "liois"):
-        derived = shutil.ignore_patterns("__pycache__", NOTEBOOKS.name)
-        shutil.copytree(ROOT / name, folder / name, ignore=derived)
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("_config.yml", "_toc.yml"):
         shutil.copy(ROOT / name, folder)
 
@@ -36,14 +35,14 @@ def contents(book: Path = BOOK) -> list[str]:
     )
 
 
-def get_the_code(repository: str) -> str:
-    """Say, in Markdown, how to get the code from ``repository``, or that its address is unknown."""
-    if not repository:
+def get_the_code() -> str:
+    """Say, in Markdown, how to get the code, whether or not its address is known."""
+    if not REPOSITORY:
         return (
             "Clone or download the repository that this book belongs to, and open a terminal in "
             "its top folder, which holds `pyproject.toml`."
         )
     return (
-        f"The code is at <{repository}>. In a terminal:\n\n"
-        f"```bash\ngit clone {repository} liois\ncd liois\n```"
+        f"The code is at <{REPOSITORY}>. In a terminal:\n\n"
+        f"```bash\ngit clone {REPOSITORY} liois\ncd liois\n```"
     )

@@ -3,14 +3,15 @@
 import shutil
 from textwrap import dedent
 
+import jupytext
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from pages import write_for_site
 from readers import find_faults, write_notebooks
-from readers.guards import Trimmer
-from sources import BOOK, NOTEBOOKS, contents
+from sources import BOOK, NOTEBOOKS
 
-from liois.notebook import UNSEEN
+from liois.notebook import BLANK, PROSE, UNSEEN
 
 
 def shown(file):
@@ -27,7 +28,6 @@ def outdated(committed, fresh):
 
 def test_the_committed_notebooks_are_current_and_hold_no_raw_markup(tmp_path):
     write_notebooks(BOOK, tmp_path)
-    assert {file.stem for file in tmp_path.iterdir()} == set(contents())
     assert outdated(NOTEBOOKS, tmp_path) == [], "run `make notebooks`"
     assert list(find_faults(tmp_path)) == []
 
@@ -40,15 +40,18 @@ def code(source, *tags, outputs=()):
 def convert(tmp_path):
     """Convert a book whose first page has the given text, and whose chapter 1 the given cells."""
 
-    def run(*cells, first="# First", repository=""):
+    def run(*cells, first="# First", address=""):
         book, out = tmp_path / "book", tmp_path / "out"
-        book.mkdir()
+        for folder in ("text", "notebooks"):
+            (book / folder).mkdir(parents=True)
         (tmp_path / "_toc.yml").write_text("root: book/first\nchapters:\n  - file: book/one\n")
         shutil.copy(BOOK / "references.bib", book)
         (book / "first.md").write_text(first)
         cells = [new_markdown_cell(dedent(c)) if isinstance(c, str) else c for c in cells]
-        nbformat.write(new_notebook(cells=cells), book / "one.ipynb")
-        write_notebooks(book, out, repository)
+        chapter = new_notebook(cells=cells)
+        nbformat.write(chapter, book / "notebooks" / "one.ipynb")
+        jupytext.write(chapter, book / "text" / "one.md", fmt="md:myst")
+        write_notebooks(book, out, address)
         return *(nbformat.read(out / f"{name}.ipynb", 4).cells for name in ("first", "one")), out
 
     return run
@@ -69,7 +72,7 @@ def text(cells):
 
 def test_numbers_theorems_equations_and_citations_are_written_out(convert):
     scrap = {"scrapbook": {"name": "gap", "mime_prefix": UNSEEN}}
-    glued = new_output("display_data", {f"{UNSEEN}text/plain": "3.249"}, metadata=scrap)
+    glued = new_output("display_data", {f"{UNSEEN}text/plain": "3.249"} | BLANK, metadata=scrap)
     first, one, out = convert(
         code("glue('gap', 3.249)", "remove-cell", outputs=[glued]),
         """
@@ -103,7 +106,7 @@ def test_numbers_theorems_equations_and_citations_are_written_out(convert):
         "Learning from incomplete and inaccurate supervision",
     ):
         assert expected in text(one)
-    assert {cell.cell_type for cell in one} == {"markdown"}
+    assert one[0].metadata.jupyter == {"source_hidden": True, "outputs_hidden": True}
     assert list(find_faults(out)) == []
 
 
@@ -122,9 +125,25 @@ def test_a_solution_is_folded_with_its_code(convert):
     assert after.source == "Onwards."
 
 
-def test_with_an_address_other_chapters_are_linked_there(convert):
-    first, _, _ = convert("(a)=\n# One", first="{ref}`a`", repository="https://example.org/me/it")
-    assert text(first) == "[One](https://example.org/me/it/blob/HEAD/book/notebooks/one.ipynb)"
+@pytest.mark.parametrize(
+    "address, link",
+    [("https://example.org/", "[One](https://example.org/one.ipynb)"), (None, "One")],
+)
+def test_a_notebook_saved_alone_has_no_dead_link(convert, address, link):
+    first, _, _ = convert("(a)=\n# One", first="{ref}`a`", address=address)
+    assert text(first) == link
+
+
+def test_computed_prose_is_translated_for_readers_and_markdown_for_the_site(convert, tmp_path):
+    said = new_output("display_data", {PROSE: "See {ref}`a`."} | BLANK)
+    _, one, _ = convert("(a)=\n# One", code("prose(text)", "remove-input", outputs=[said]))
+    assert one[-1].source == "See [One](#a)."
+    write_for_site(tmp_path / "book")
+    cell = nbformat.read(tmp_path / "book" / "one.ipynb", 4).cells[-1]
+    assert (cell.source, cell.outputs[0].data) == (
+        "prose(text)",
+        {"text/markdown": "See {ref}`a`."},
+    )
 
 
 @pytest.mark.parametrize(
@@ -136,35 +155,10 @@ def test_with_an_address_other_chapters_are_linked_there(convert):
         "```{margin}\nAside.\n```",
         ":::{margin}\nAside.\n:::",
         "[a file](../liois/risks.py)",
-        code("print(never_defined)"),
+        code("show()", outputs=[new_output("display_data", {"text/markdown": "{ref}`a`"})]),
     ],
 )
 def test_what_cannot_be_translated_is_a_fault(convert, cell):
     *_, out = convert(cell)
     (fault,) = find_faults(out)
     assert fault.startswith("one.ipynb")
-
-
-@pytest.mark.parametrize(
-    "unseen, later, left",
-    [
-        ("a = 1\nassert a\nglue('a', a)", "print(2)", ""),
-        ("a = 1\nb = a + 1\nc = 3\nassert c", "print(b)", "a = 1\nb = a + 1"),
-        ("a = 1", "a = 2\nprint(a)", ""),
-        ("a = 1", "print([a for a in range(2)])", ""),
-        ("a = [1]", "print([a for a in a])", "a = [1]"),
-        ("use_style()\ncheck_live('t')", "", "use_style()"),
-        ("for k in z:\n    d[k] = 1\n    assert k", "d", "for k in z:\n    d[k] = 1"),
-        ("def say(x):\n    glue('x', x)\nsay(1)", "", ""),
-        ("def note(x):\n    d.append(x)\nnote(1)", "d", "def note(x):\n    d.append(x)\nnote(1)"),
-    ],
-)
-def test_an_unseen_cell_keeps_only_what_later_cells_need(unseen, later, left):
-    trimmer = Trimmer([unseen, later])
-    assert trimmer.without_glue(later) == later
-    assert trimmer.setup_only(unseen) == left
-
-
-def test_a_visible_cell_loses_its_glue_and_keeps_its_checks():
-    cell = "note = keeper('c')\nassert x  # why\nfor k in z:\n    note(k=k)\nnote(\n    x=x\n)\nx"
-    assert Trimmer([cell]).without_glue(cell) == "assert x  # why\nx"

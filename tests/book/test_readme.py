@@ -40,7 +40,8 @@ def test_its_figures_on_raw_tables_are_the_stored_results():
 
 def test_its_picture_is_the_first_page_figure():
     assert HEADLINE in README
-    assert (BOOK / HEADLINE).read_bytes() == first_picture(nbformat.read(BOOK / "index.ipynb", 4))
+    index = nbformat.read(BOOK / "notebooks" / "index.ipynb", 4)
+    assert (BOOK / HEADLINE).read_bytes() == first_picture(index)
 
 
 def test_its_links_exist():

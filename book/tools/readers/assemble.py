@@ -2,80 +2,43 @@
 
 import ast
 import re
-import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from pages import CAPTION, code_cells, is_unseen, read_page
 from sources import contents
 
+from liois.notebook import PROSE
 from readers.citations import Bibliography
-from readers.guards import Trimmer, without_result
 from readers.prose import NEW_CELL, SOLUTION, Book, Page, folded
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
-RUFF = [sys.executable, "-m", "ruff", "--isolated", "--config", "line-length=100"]
+CHECK = re.compile(r"(?m)^ *assert |check_live\(|assert_\w+\(")
 
 
-def write_notebooks(folder: Path, out: Path, repository: str = "") -> None:
-    """Write every page of the book in ``folder`` to ``out``, from its stored outputs.
+def write_notebooks(folder: Path, out: Path, address: str | None = "") -> None:
+    """Write every page of the book in ``folder`` to ``out``, with its stored outputs.
 
-    Chapters link to the files beside them or, given the ``repository``, to the copies there.
+    Links to other chapters start with ``address``. With None they are plain text.
     """
-    book = Book(folder, repository, Bibliography(folder / "references.bib"))
-    numbers = {name: number for number, name in enumerate(contents(folder))}
-    pages = {name: cells for name in numbers if (cells := read_cells(folder, name))}
-    for name, cells in pages.items():
-        for output in (output for cell in cells for output in cell.get("outputs", [])):
+    book = Book(folder, address, Bibliography(folder / "references.bib"))
+    pages = {name: read_page(folder, name) for name in contents(folder)}
+    for name, page in pages.items():
+        for output in (output for cell in code_cells(page) for output in cell.outputs):
             if scrap := output.get("metadata", {}).get("scrapbook"):
                 text = output.data[f"{scrap.mime_prefix}text/plain"]
                 book.glued[name, scrap.name] = ast.literal_eval(text)
-        trim_code(cells)
     for _ in ("find the labels", "link to them"):
-        made = {name: assemble(Page(book, name, numbers[name]), pages[name]) for name in pages}
-
+        made = {
+            name: assemble(Page(book, name, number), page.cells)
+            for number, (name, page) in enumerate(pages.items())
+        }
     out.mkdir(parents=True, exist_ok=True)
-    for file in out.glob("*.ipynb"):
-        if file.stem not in made and "book" in nbformat.read(file, 4).metadata:
-            file.unlink()
-    files = [out / f"{name}.ipynb" for name in made]
-    for file in files:
-        nbformat.write(made[file.stem], file)
-    # Cutting code leaves unused imports and stray blank lines.
-    for command in (["check", "--select", "F401", "--fix-only"], ["format"]):
-        subprocess.run([*RUFF, *command, "--quiet", "--no-cache", *files], check=True)
-    for file in files:
-        save(nbformat.read(file, 4), file)
-
-
-def read_cells(folder: Path, name: str) -> list[NotebookNode]:
-    """Read a page's cells; a chapter that has not been executed yet has none."""
-    if (prose := folder / f"{name}.md").exists():
-        return [new_markdown_cell(prose.read_text("utf-8"))]
-    stored = folder / f"{name}.ipynb"
-    return nbformat.read(stored, 4).cells if stored.exists() else []
-
-
-def trim_code(cells: list[NotebookNode]) -> None:
-    """Cut each code cell to what a reader needs, working back from the last."""
-    code = [cell for cell in cells if cell.cell_type == "code"]
-    trimmer = Trimmer([cell.source for cell in code])
-    for cell in reversed(code):
-        tags = set(cell.metadata.get("tags", []))
-        cell.outputs = [out for out in cell.outputs if "scrapbook" not in out.get("metadata", {})]
-        texts = [output.get("data", {}).get("text/markdown", "") for output in cell.outputs]
-        if "remove-cell" in tags:
-            cell.source, cell.outputs = trimmer.setup_only(cell.source), []
-        elif texts and all(texts) and ("remove-input" in tags or re.search(r"\}`", "".join(texts))):
-            # Computed prose becomes prose: running the cell again would show its raw references.
-            cell.source = trimmer.setup_only(without_result(cell.source))
-            cell.outputs, cell.metadata.prose = [], "\n\n".join(texts)
-            cell.metadata.tags = ["remove-cell"]
-        else:
-            cell.source = trimmer.without_glue(cell.source)
+    for name, notebook in made.items():
+        nbformat.write(notebook, out / f"{name}.ipynb")
 
 
 def assemble(page: Page, stored: list[NotebookNode]) -> NotebookNode:
@@ -84,11 +47,14 @@ def assemble(page: Page, stored: list[NotebookNode]) -> NotebookNode:
         if cell.cell_type == "markdown":
             cells += prose_cells(page, cell.source)
         else:
-            cells += [code_cell(page, cell)] if cell.source.strip() else []
-            cells += prose_cells(page, cell.metadata.get("prose", ""))
+            cells.append(code_cell(page, cell))
+            for output in filter(is_unseen, cell.outputs):
+                cells += prose_cells(page, output.data.get(PROSE, ""))
     if page.cited:
         listing = page.book.bibliography.listing(page.cited)
         cells.append(new_markdown_cell(f"## References\n\n{listing}"))
+    for number, cell in enumerate(cells):
+        cell.id = f"cell-{number}"
     metadata = {
         "book": "Generated from the book's text by `make notebooks`, which overwrites edits.",
         "kernelspec": KERNEL,
@@ -114,32 +80,29 @@ def prose_cells(page: Page, source: str) -> Iterator[NotebookNode]:
 
 
 def code_cell(page: Page, stored: NotebookNode) -> NotebookNode:
+    """Copy a cell whole, for nbval to check, and fold what the site folds or leaves out."""
     tags = set(stored.metadata.get("tags", []))
-    source = re.sub(r"\{ref\}`[^`{}\n]+`", lambda role: page.inline(role[0]), stored.source)
-    cell = new_code_cell(source, outputs=[] if "remove-output" in tags else stored.outputs)
+    cell = new_code_cell(stored.source)
+    cell.update(execution_count=stored.execution_count, outputs=stored.outputs)
+    kept = {tag for tag in tags if tag.startswith(("nbval-", "raises-"))}
+    shows = not all(map(is_unseen, cell.outputs))
     if page.solving or tags & {"hide-cell", "hide-input", "remove-cell", "remove-input"}:
-        # A viewer shows the first line of a folded cell.
-        what = "The code for what follows" if cell.outputs else "Set-up"
-        what = f"{page.solving}: the code" if page.solving else what
-        cell.source = f"# {what}\n{cell.source.strip()}"
+        if page.solving:
+            caption = f"{page.solving}: the code"
+        elif "remove-cell" not in tags:
+            caption = "The code for what follows"
+        elif CHECK.search(cell.source):
+            caption = "Checks of the text. They may fail once you change the code above."
+            kept.add("raises-exception")  # "Run All" goes on; nbval still fails on a new error
+        else:
+            caption = "Set-up, and numbers for the text"
+        cell.source = f"{CAPTION}{caption}\n{cell.source}"  # a viewer shows the first line
         cell.metadata.jupyter = {"source_hidden": True}
-    if cell.outputs and (page.solving or tags & {"hide-cell", "hide-output"}):
+    hidden = page.solving or not shows or tags & {"hide-cell", "hide-output", "remove-cell"}
+    if cell.outputs and hidden:
         cell.metadata.setdefault("jupyter", {})["outputs_hidden"] = cell.metadata.collapsed = True
     if alt := stored.metadata.get("mystnb", {}).get("image", {}).get("alt"):
         cell.metadata.alt = alt
-    if "raises-exception" in tags:
-        cell.metadata.tags = ["raises-exception"]
+    if kept:
+        cell.metadata.tags = sorted(kept)
     return cell
-
-
-def save(notebook: NotebookNode, file: Path) -> None:
-    """Write the notebook as if it had been run from the top, the same bytes every time."""
-    notebook.cells = [
-        cell for cell in notebook.cells if cell.cell_type != "code" or ast.parse(cell.source).body
-    ]
-    for number, cell in enumerate(notebook.cells):
-        cell.id = f"cell-{number}"
-    for count, cell in enumerate((c for c in notebook.cells if c.cell_type == "code"), start=1):
-        for part in (cell, *cell.outputs):
-            part.update({"execution_count": count} if "execution_count" in part else {})
-    nbformat.write(notebook, file)

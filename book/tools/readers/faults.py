@@ -1,13 +1,11 @@
-"""Find what would spoil a reader's notebook: raw markup, dead links and undefined names."""
+"""Find what would spoil a reader's notebook: raw markup and dead links."""
 
 import re
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
 
-from readers.assemble import RUFF
 from readers.prose import anchor, fragment
 
 CODE_OR_MATHS = re.compile(r"(?ms)^[ >]*```\w*\n.*?^[ >]*```$|(?<!\\)\$\$.+?\$\$(?! *\()")
@@ -41,6 +39,3 @@ def find_faults(folder: Path) -> Iterator[str]:
             headings = map(fragment, re.findall(r"(?m)^#+ (.*)", target or ""))
             if target is None or label and anchor(label) not in target and label not in headings:
                 yield f"{name}: dead link: {file}#{label}"
-    undefined = [*RUFF, "check", "--select", "F821", "--output-format", "concise", "--no-cache"]
-    found = subprocess.run([*undefined, "--quiet", *pages], cwd=folder, capture_output=True)
-    yield from (found.stdout + found.stderr).decode().splitlines()

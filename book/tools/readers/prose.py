@@ -43,7 +43,7 @@ class Book:
     """What the pages share."""
 
     folder: Path
-    repository: str
+    address: str | None  # where the other chapters' notebooks are, if that is known
     bibliography: Bibliography
     glued: dict[tuple[str, str], str | float] = field(default_factory=dict)
     targets: dict[str, Target] = field(default_factory=dict)
@@ -194,7 +194,7 @@ class Page:
         if name == "bibliography":
             return self.book.bibliography.listing(self.book.bibliography.entries)
         if name == "get-the-code":
-            return get_the_code(self.book.repository)
+            return get_the_code()
         if name == "eval-rst" and (found := re.findall(r"\.\. auto\w+:: (\S+)", body)):
             return "\n".join(
                 f'`help("{name}")` prints the reference for `{name}`.' for name in found
@@ -248,9 +248,8 @@ class Page:
         page, title, heading = self.book.targets[label]
         if page == self.name and not label.startswith("/"):
             return f"[{text or title}](#{label})"
-        address = f"{page}.ipynb"
-        if self.book.repository:
-            address = f"{self.book.repository}/blob/HEAD/book/notebooks/{address}"
+        if self.book.address is None:
+            return text or title
         # In a notebook that it has yet to open, JupyterLab finds headings but not anchors.
         place = f"#{fragment(heading)}" if re.fullmatch(r"[^$\[<]+", heading) else ""
-        return f"[{text or title}]({address}{place})"
+        return f"[{text or title}]({self.book.address}{page}.ipynb{place})"
