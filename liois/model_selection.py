@@ -14,6 +14,7 @@ from sklearn.model_selection import BaseCrossValidator
 from sklearn.pipeline import Pipeline
 from sklearn.utils import check_consistent_length, check_random_state
 
+from liois.features.sampling import deal_folds
 from liois.labels import as_column, is_blank
 
 __all__ = ["LabeledKFold", "out_of_fold_scores"]
@@ -49,22 +50,21 @@ class LabeledKFold(BaseCrossValidator):
         """Return the number of folds that ``split`` gives for these labels."""
         if y is None:
             return self.n_splits
-        return max(2, min(self.n_splits, *map(len, self._rows_by_class(y))))
+        return max(2, min(self.n_splits, int(np.bincount(self._classes(y)[1]).min())))
 
     def split(
         self, X: Any, y: Any = None, groups: Any = None
     ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Yield the row numbers of each training set and its test set."""
         check_consistent_length(X, column := as_column(y))
-        rng, n_splits = check_random_state(self.random_state), self.get_n_splits(X, column)
-        # Dealing the shuffled classes out like cards stratifies the folds.
-        deck = np.concatenate([rng.permutation(rows) for rows in self._rows_by_class(column)])
+        (labeled, classes), n_splits = self._classes(column), self.get_n_splits(X, column)
         folds = np.full(len(column), -1)
-        folds[deck] = np.arange(len(deck)) % n_splits
+        folds[labeled] = deal_folds(classes, n_splits, check_random_state(self.random_state))
         for fold in range(n_splits):
             yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
 
-    def _rows_by_class(self, y: ArrayLike) -> list[np.ndarray]:
+    def _classes(self, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+        """Return the labeled rows, and the number of each one's class."""
         column = as_column(y)
         labeled = np.flatnonzero(~is_blank(column, self.unlabeled))
         codes, values = pd.factorize(column[labeled])
@@ -75,7 +75,7 @@ class LabeledKFold(BaseCrossValidator):
                 f"y holds {len(values)} distinct labels. If one of them marks unlabeled rows, "
                 "declare it, as in LabeledKFold(unlabeled=-1)."
             )
-        return [labeled[codes == code] for code in range(len(values))]
+        return labeled, codes
 
 
 def take_rows(table: Any, rows: np.ndarray) -> Any:
