@@ -10,8 +10,7 @@ INSTALL := $(if $(UV),$(UV) pip install --python $(BIN)/python,$(BIN)/python -m 
 export OMP_NUM_THREADS ?= 1
 export OPENBLAS_NUM_THREADS ?= 1
 
-.PHONY: help book test lint pytest html pages lab refresh notebooks lock
-.NOTPARALLEL:
+.PHONY: help book test lint pytest html pages package lab refresh notebooks lock
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-10s %s\n", $$1, $$2}' Makefile
@@ -19,7 +18,7 @@ help: ## List the targets
 book: $(INSTALLED) ## Execute the chapters and build _build/html
 	$(BIN)/python book/tools/build_book.py
 
-test: lint pytest html ## Run lint, pytest and html
+test: lint pytest html ## Run the next three
 
 lint: $(INSTALLED) ## Check style, docstrings, the order of imports, and types
 	$(BIN)/ruff check
@@ -34,8 +33,11 @@ html: $(INSTALLED) ## Build _build/html from the stored outputs, with warnings a
 	rm -rf _build book/*.ipynb
 	$(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going -q
 
-pages: $(INSTALLED) ## Check the built pages in Chromium, offline
+pages: html ## Check the built pages in Chromium, offline
 	$(BIN)/python book/tools/check_pages.py _build/html
+
+package: ## Install the last commit in a new environment, and use it
+	bash .ci/check-install git
 
 lab: $(INSTALLED) ## Open the readers' notebooks in JupyterLab
 	$(BIN)/jupyter-lab --LabApp.default_url=/lab/tree/book/notebooks/index.ipynb

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from liois.paper import LIISPClassifier, LIoISClassifier
     from liois.ranking import Ranking, rank_table
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "AutoLIoISClassifier",
     "CapWarning",
