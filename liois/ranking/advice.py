@@ -27,10 +27,13 @@ def new_audit_is_closer(audit: Audit, n_open: int, left: float) -> bool:
     return _width(new, left, BATCH) < WORTH_RESTARTING * carried_on
 
 
-def shortest_way(audit: Audit, chances: np.ndarray, found: int, target: float) -> dict[str, Any]:
+def shortest_way(
+    audit: Audit, chances: np.ndarray, found: int, target: float
+) -> tuple[dict[str, Any], bool]:
     """Split the reading between the ranked list and an audit, so as to prove the target soonest.
 
     ``chances`` has a line for each scenario, with the open rows in the order of the list.
+    Return the next step, and whether the plan ends in a new audit.
     """
     n_open, old = chances.shape[1], audit.tally
     gains, ways = np.pad(chances.cumsum(axis=1), [(0, 0), (1, 0)]), []
@@ -49,9 +52,8 @@ def shortest_way(audit: Audit, chances: np.ndarray, found: int, target: float) -
                 cost, name = np.mean(shares) * rest, "audit"
         ways.append((listed + cost, listed, cost, name))
     _, listed, cost, name = min(ways)
-    if listed:
-        return {"list": "next", "checks": listed, "then_audit": cost}
-    return {"list": name, "checks": cost, "then_audit": 0}
+    step = ("next", listed, cost) if listed else (name, cost, 0)
+    return dict(zip(("list", "checks", "then_audit"), step, strict=True)), name == "new_audit"
 
 
 def _ahead(tally: Tally, left: float, drawn: int) -> Tally:

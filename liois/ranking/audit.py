@@ -47,6 +47,12 @@ class Tally:
         low, high = audit_interval(self.hits, self.drawn, self.size)
         return max(low - self.found - self.missing, 0), high - self.found + self.added
 
+    def log_likelihood(self, left: np.ndarray) -> np.ndarray:
+        """Say how well each number of positives left explains the sample."""
+        totals = self.found + left * self.size / (self.size + self.added)
+        totals = np.minimum(totals.round(), self.size - self.drawn + self.hits)
+        return hypergeom.logpmf(self.hits, self.size, totals, self.drawn)
+
     def most_left(self) -> int:
         """Return the bound on them that survives looking after every batch."""
         most = audit_bound(self.hits, self.drawn, self.size, 1 - self.risk)

@@ -9,17 +9,17 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, logit
-from scipy.stats import binom, mannwhitneyu
+from scipy.special import expit, logit, softmax
+from scipy.stats import binom, cauchy, mannwhitneyu
 
 from liois.auto import AutoLIoISClassifier
 from liois.auto.label_model import shift_to_prior
 from liois.base import MIN_UNLABELED
 from liois.metrics.quality import quality_from_hits
 from liois.ranking import advice
-from liois.ranking.audit import MIN_CHECKS, Audit, answers_of
+from liois.ranking.audit import MIN_CHECKS, Audit, Tally, answers_of
 
-LEVEL, SIGNIFICANCE = 0.9, 0.01
+LEVEL, SIGNIFICANCE, MODEL_DOUBT = 0.9, 0.01, 0.5
 MIN_YES, MIN_NOES, MAX_UNFAMILIAR = 5, 5, 0.5
 QUALITY_ASSUMES = "Assumes what the range of positives among the blank rows does."
 
@@ -33,19 +33,22 @@ class Counts:
     lists: dict[str, np.ndarray]
     beats_chance: bool
     measured: tuple[int, int] | None = None
-    shifts: tuple[float, float, float] = (0, 0, 0)
+    shifts: list[float] = field(default_factory=list)
     """What moves the open rows' log odds to the working count, and to the measured ends."""
     summary: dict[str, Any] = field(default_factory=dict)
 
-    def measure(self, low: int, high: int, estimate: float) -> None:
-        """Take in the audit's count."""
+    def measure(self, low: int, high: int, tally: Tally) -> int:
+        """Take in the audit's interval, and return the working count inside it."""
         odds = _log_odds(self.model.positive_proba_[self.is_open])
-        # The model's own total counts for a little, which matters when the sample held few finds.
-        doubt = 1 / (1 + estimate)
-        own = np.clip(expit(odds).sum(), low, high)
-        totals = np.clip([(1 - doubt) * estimate + doubt * own, low, high], 0.01, len(odds) - 0.01)
-        working, least, most = (float(shift_to_prior(odds, each / len(odds))) for each in totals)
-        self.measured, self.shifts = (low, high), (working, least, most)
+        # The model's total decides only where the sample says little: this prior has heavy tails.
+        left, own = np.arange(low, high + 1), expit(odds).sum()
+        prior = cauchy.logpdf(np.log1p(left), np.log1p(own), MODEL_DOUBT) - np.log1p(left)
+        weights = softmax(prior + tally.log_likelihood(left))
+        working = np.quantile(left, 0.5, weights=weights, method="inverted_cdf")
+        totals = np.clip([working, low, high], 0.01, len(odds) - 0.01)
+        self.shifts = [float(shift_to_prior(odds, total / len(odds))) for total in totals]
+        self.measured = low, high
+        return int(working)
 
     def adjust(self, chances: np.ndarray) -> np.ndarray:
         """Move open rows' chances so that they agree with the measured count, if there is one."""
@@ -112,9 +115,7 @@ def count_rows(
     # An interval that later finds have overtaken is known to be wrong.
     if n_open and audit.fair and (ends := tally.interval())[1] >= tally.added:
         low, high = (min(end, n_open) for end in ends)
-        scaled = tally.hits / tally.drawn * (tally.size + tally.added) - tally.found
-        estimate, most = int(np.clip(round(scaled), low, high)), max(tally.most_left(), high)
-        counts.measure(low, high, estimate)
+        estimate, most = counts.measure(low, high, tally), max(tally.most_left(), high)
     low, high = counts.measured or counts.span(np.flatnonzero(is_open))
     at_least = None if most is None else found / max(found + min(most, n_open), 1)
 
@@ -162,8 +163,7 @@ def _advise(
         totals = np.clip([left[0], (left[0] + working) / 2, working], 0.01, n_open - 0.01)
         odds = _log_odds(chances)
         outlooks = [expit(odds + shift_to_prior(odds, total / n_open)) for total in totals]
-        step = advice.shortest_way(audit, np.array(outlooks), found, target)
-        new_pays = step["list"] == "new_audit"
+        step, new_pays = advice.shortest_way(audit, np.array(outlooks), found, target)
         for key in "checks", "then_audit":
             step[key] = int(np.ceil(step[key] * len(order) / n_open))
     step["checks"] = min(step["checks"], len(order))

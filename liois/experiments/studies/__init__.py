@@ -26,7 +26,7 @@ CHAPTERS = {
         "auto_reliability",
     ],
     "field": ["field", "field_text", "false_yes"],
-    "judging": ["judging", "coverage"],
+    "judging": ["judging"],
     "own_table": ["rounds"],
     "two_sided": ["table2b", "prior_gap"],
     "speed": ["speed"],
