@@ -27,8 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--report", metavar="FILE.html", help="write the report as a web page")
 
     add = parser.add_argument_group("which commits are fixes").add_argument
-    add("--fix", metavar="REGEX", help="matches a fix's subject (default: fix, bug, crash...)")
-    add("--not-fix", metavar="REGEX", help="overrules that (default without --fix: typo, docs...)")
+    add("--fix", metavar="REGEX", help="matches a fix's message (default: fix, bug, crash...)")
+    veto = "overrules that, by the first line (default without --fix: typo, docs...)"
+    add("--not-fix", metavar="REGEX", help=veto)
     sweep = "ignore commits that change more source files (default: 30)"
     add("--max-files", metavar="N", type=int, default=30, help=sweep)
 

@@ -2,12 +2,12 @@
 
 import subprocess
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
 from os import PathLike
+from pathlib import Path
 
 import numpy as np
 
-START = int(datetime(2020, 1, 1, 12, tzinfo=UTC).timestamp())
+START = 1_577_880_000  # noon on 2020-01-01, in UTC
 ODD_NAMES = ["net/two words.py", "net/données.py", "=sum.py"]
 
 
@@ -15,12 +15,12 @@ class Commits:
     """Commits that are gathered in memory, and written by ``git fast-import``."""
 
     def __init__(self) -> None:
-        self._commits: list[bytes] = []
+        self._commits: list[str] = []
 
     def add(
         self,
         day: float,
-        subject: str,
+        message: str,
         files: Mapping[str, str | None],
         parents: Sequence[int] | None = None,
         author: str = "A",
@@ -33,36 +33,33 @@ class Commits:
         lines = [
             *(["reset refs/heads/main"] if parents is not None else []),
             f"commit refs/heads/main\nmark :{number}",
-            f"committer {author} <> {START + int(day * 86_400)} +0000",
-            f"data <<END\n{subject}\nEND",
+            f"committer {author} <{author}@example.com> {START + int(day * 86_400)} +0000",
+            f"data <<END\n{message}\nEND",
             *(f"{'merge' if i else 'from'} :{parent}" for i, parent in enumerate(parents or ())),
         ]
         for path, text in files.items():
-            name = '"' + "".join(f"\\{byte:03o}" for byte in _encode(path)) + '"'
-            edit = f"M 644 inline {name}\ndata <<END\n{text}\nEND"
-            lines.append(f"D {name}" if text is None else edit)
-        self._commits.append(_encode("\n".join(lines) + "\n\n"))
+            name = "".join(f"\\{byte:03o}" for byte in path.encode(errors="surrogateescape"))
+            edit = f'M 644 inline "{name}"\ndata <<END\n{text}\nEND'
+            lines.append(f'D "{name}"' if text is None else edit)
+        self._commits.append("\n".join(lines) + "\n\n")
         return number
 
     def write(self, path: str | PathLike[str]) -> None:
         """Create a bare repository that holds them."""
-        subprocess.run(["git", "init", "-q", "--bare", "-b", "main", path], check=True)
+        subprocess.run(["git", "init", "-q", "--bare", path], check=True)
+        Path(path, "HEAD").write_bytes(b"ref: refs/heads/main\n")
         command = ["git", "--git-dir", path, "fast-import", "--quiet"]
-        subprocess.run(command, input=b"".join(self._commits), check=True)
-
-
-def _encode(text: str) -> bytes:
-    return text.encode(errors="surrogateescape")
+        stream = "".join(self._commits).encode(errors="surrogateescape")
+        subprocess.run(command, input=stream, check=True)
 
 
 def example_commits(years: int = 5, seed: int = 0) -> Commits:
     """Simulate a project whose 60 files differ in how often they change, and in how fragile.
 
-    Every tenth change comes in by a merge, and the folder ``old`` becomes ``core`` after 500 days.
     A longer history begins with the same commits as a shorter one.
     """
     rng = np.random.default_rng(seed)
-    paths = [f"{('old', 'net', 'ui')[i % 3]}/part{i}.py" for i in range(57)] + ODD_NAMES
+    paths = [f"{('core', 'net', 'ui')[i % 3]}/part{i}.py" for i in range(57)] + ODD_NAMES
     activity, fragility = rng.lognormal(0, 1.2, len(paths)), rng.beta(1.5, 3, len(paths))
     sizes = (40 * np.sqrt(activity) * rng.lognormal(0, 0.5, len(paths))).astype(int) + 5
     texts = [
@@ -71,20 +68,11 @@ def example_commits(years: int = 5, seed: int = 0) -> Commits:
     ]
     commits = Commits()
     others = {"tests/test_all.py": "pass", "vendor/lib.c": "int x;", "README.md": "Example"}
-    last = commits.add(0, "Begin", dict(zip(paths, texts, strict=True)) | others)
+    commits.add(0, "Begin", dict(zip(paths, texts, strict=True)) | others)
     for day in range(2, 365 * years, 2):
-        if day == 500:
-            moved = [path.replace("old/", "core/") for path in paths]
-            files = dict.fromkeys(paths) | dict(zip(moved, texts, strict=True))
-            last, paths = commits.add(day, "Rename old to core", files), moved
         i = rng.choice(len(paths), p=activity / activity.sum())
         texts[i] += f"\nchange_{day}()"
         is_fix = rng.random() < fragility[i]
         subject = "Fix a crash" if is_fix else rng.choice(["Add an option", "Fix a typo"])
-        change, author = {paths[i]: texts[i]}, rng.choice(list("ABCD"))
-        if day % 20:
-            last = commits.add(day, subject, change, author=author)
-        else:
-            branch = commits.add(day - 1, subject, change, author=author)
-            last = commits.add(day, "Merge a branch", change, [last, branch])
+        commits.add(day, subject, {paths[i]: texts[i]}, author=rng.choice(list("ABCD")))
     return commits

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,36 +16,18 @@ from liois.datasets.bugs import FIXES, MODIFICATIONS
 from liois.experiments.methods import build_method
 from liois.experiments.study import note_margin
 
-__all__ = [
-    "BugSplit",
-    "Code",
-    "Ranking",
-    "bug_split",
-    "hits",
-    "load_code",
-    "most_checked",
-    "rank_code",
-]
-
 #: The methods that learn from the labeled rows alone.
-SUPERVISED = ("Random forest", "Logistic regression")
+SUPERVISED = ("Logistic regression", "Random forest")
 #: The final fit of LIoIS skips cvxpy here: it is the same program, solved hundreds of times.
 SETTINGS = {"LIoIS": {"solver": "fast"}}
 
 
 @dataclass(frozen=True, eq=False)
 class Code:
-    """The files, classes or modules of one release.
+    """The files, classes or modules of one release: raw metrics ``X``, and which are ``buggy``.
 
-    Parameters
-    ----------
-    X : ndarray of shape (n_rows, n_features)
-        Raw metrics.
-    buggy : ndarray of shape (n_rows,)
-        Whether each row has a recorded bug.
-    facts : DataFrame
-        Each row's ``lines`` of code and, for the GitHub sets, its ``name``, its file's previous
-        ``fixes`` and ``modifications``, and its ``later_bugs``. What is not known is NaN.
+    ``facts`` has each row's ``lines`` and, for the GitHub sets, its ``name``, its file's previous
+    ``fixes`` and ``modifications``, and its ``later_bugs``. What is not known is NaN.
     """
 
     X: np.ndarray
@@ -60,18 +42,10 @@ class Code:
 
 @dataclass(frozen=True, eq=False)
 class BugSplit:
-    """The rows that a method learns from, and those that it is tested on.
+    """The numbers of the ``train`` rows, shuffled, and of the ``test`` rows, which no fit sees.
 
-    Parameters
-    ----------
-    train : ndarray of shape (n_train,)
-        Row numbers, shuffled.
-    observed : ndarray of shape (n_train,)
-        Their labels: 1 for buggy, 0 for clean, NaN for unlabeled.
-    test : ndarray of shape (n_test,)
-        Row numbers that no method sees while fitting.
-    prior : float
-        The true share of buggy rows among the unlabeled ones.
+    ``observed`` labels the training rows: 1 for buggy, 0 for clean, NaN for unlabeled. ``prior``
+    is the true share of buggy rows among the unlabeled ones.
     """
 
     train: np.ndarray
@@ -91,17 +65,8 @@ class BugSplit:
         return replace(self, train=self.train[masks[kind]], observed=self.observed[masks[kind]])
 
 
-@dataclass(frozen=True, eq=False)
-class Ranking:
-    """One method's opinion of a release.
-
-    Parameters
-    ----------
-    scores : ndarray of shape (n_rows,)
-        Higher is more suspect.
-    model : estimator, optional
-        The fitted method, if it learns at all.
-    """
+class Suspicion(NamedTuple):
+    """A method's ``scores``, higher for a more suspect row, and its fitted ``model`` if any."""
 
     scores: np.ndarray
     model: Any = None
@@ -109,18 +74,7 @@ class Ranking:
 
 @lru_cache(maxsize=1)  # consecutive trials mostly share their data set
 def load_code(dataset: str) -> Code:
-    """Load a defect data set together with what is known about each row.
-
-    Parameters
-    ----------
-    dataset : str
-        One of ``BUG_SETS``, or ``"kc1"``.
-
-    Returns
-    -------
-    Code
-        The rows in the order of the published table.
-    """
+    """Load ``"kc1"`` or one of ``BUG_SETS``, in the order of the published table."""
     if dataset not in (*BUG_SETS, "kc1"):
         raise ValueError(f"{dataset!r} is not a defect set. Choose kc1 or {', '.join(BUG_SETS)}.")
     table = load(dataset)
@@ -139,17 +93,9 @@ def load_code(dataset: str) -> Code:
 
 
 def most_checked(code: Code) -> np.ndarray:
-    """Find the clean rows in the quarter with the most previous fixes, then modifications.
+    """Mask the clean rows in the quarter with the most previous fixes, then modifications.
 
-    Parameters
-    ----------
-    code : Code
-        The rows. Those whose history is unknown come last, and ties keep the table's order.
-
-    Returns
-    -------
-    ndarray of shape (n_rows,)
-        A mask.
+    Rows whose history is unknown come last, and ties keep the table's order.
     """
     if code.facts["fixes"].isna().all():
         raise ValueError("This data set records no history, so no row is the most checked.")
@@ -160,19 +106,8 @@ def most_checked(code: Code) -> np.ndarray:
 def bug_split(code: Code, seed: int, pool: np.ndarray | None = None) -> BugSplit:
     """Label 50 buggy and 50 clean rows, and halve the rest into unlabeled and test rows.
 
-    Parameters
-    ----------
-    code : Code
-        The rows.
-    seed : int
-        Chooses all of them. The labeled buggy rows do not depend on `pool`.
-    pool : ndarray of shape (n_rows,), optional
-        The mask of the clean rows that may be labeled. By default, all.
-
-    Returns
-    -------
-    BugSplit
-        No label is flipped: whatever is wrong with a clean label was so in the table.
+    The labeled clean rows come from the mask `pool`, if given; the buggy ones do not depend on it.
+    No label is flipped: whatever is wrong with a clean label was so in the table.
     """
     eligible = code.buggy | (True if pool is None else pool)
     observed = np.full(len(code.X), np.nan)
@@ -187,34 +122,18 @@ def bug_split(code: Code, seed: int, pool: np.ndarray | None = None) -> BugSplit
 
 def rank_code(
     method: str, code: Code, split: BugSplit, seed: int, *, logged: bool = True
-) -> Ranking:
+) -> Suspicion:
     """Fit a method on the training rows, and score every row of the release.
 
-    A supervised method that is given no clean row takes the unlabeled ones in their place.
-
-    Parameters
-    ----------
-    method : str
-        ``"Chance"``, ``"Size"``, ``"Logistic regression"``, or a key of `METHODS`. A method
-        that takes a prior is given the true one.
-    code : Code
-        The rows.
-    split : BugSplit
-        The training rows and their labels.
-    seed : int
-        The method's ``random_state``.
-    logged : bool, default=True
-        Replace each metric x by log(1 + x). Auto always gets raw metrics: it takes logs itself.
-
-    Returns
-    -------
-    Ranking
-        The scores and the fitted model.
+    `method` is ``"Chance"``, ``"Size"``, ``"Logistic regression"``, or a key of `METHODS`. One that
+    takes a prior is given the true one, and a supervised one that is given no clean row takes the
+    unlabeled rows in their place. `logged` replaces each metric x by log(1 + x), except for Auto,
+    which takes logs itself.
     """
     if method == "Chance":
-        return Ranking(np.zeros(len(code.X)))
+        return Suspicion(np.zeros(len(code.X)))
     if method == "Size":
-        return Ranking(code.facts["lines"].to_numpy())
+        return Suspicion(code.facts["lines"].to_numpy())
     if method in SUPERVISED:
         has_clean = np.any(split.observed == 0)
         split = split.without("unlabeled" if has_clean else "nothing")
@@ -226,28 +145,14 @@ def rank_code(
         model = build_method(method, prior=split.prior, random_state=seed, **settings)
     X = np.log1p(code.X) if logged and method != "Auto" else code.X
     model.fit(X[split.train], split.observed)
-    return Ranking(model.decision_function(X), model)
+    return Suspicion(model.decision_function(X), model)
 
 
 def hits(scores: np.ndarray, buggy: np.ndarray, k: int) -> float:
     """Count the buggy rows among the `k` highest scores, averaged over all ways to break ties.
 
-    Parameters
-    ----------
-    scores : ndarray of shape (n_rows,)
-        Higher is more suspect. Equal scores throughout give the expectation under chance.
-    buggy : ndarray of shape (n_rows,)
-        Which rows count.
-    k : int
-        The length of the list.
+    Equal scores throughout give the expectation under chance.
 
-    Returns
-    -------
-    float
-        A whole number unless a tie straddles the end of the list.
-
-    Examples
-    --------
     >>> hits(np.array([3, 2, 2, 1]), np.array([True, True, False, True]), k=2)
     1.5
     """

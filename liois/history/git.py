@@ -1,111 +1,65 @@
-"""Run git on a repository's objects, out of reach of its configuration."""
+"""Ask git about a repository, with commands that only read it."""
 
 import os
-import shutil
+import re
 import subprocess
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
-from typing import IO, Self
+from shutil import which
 
-PARTIAL = (
-    "{} is a partial clone, which lacks the contents of old files; clone it again without --filter"
-)
+# Inside a hook these point at another repository, and the last would switch off our pathspecs.
+_IGNORED = re.compile(r"GIT_((COMMON_)?DIR|WORK_TREE|INDEX_FILE|\w*OBJECT_DIR\w+|\w+_PATHSPECS)")
 
 
 class Git:
-    """A read-only view of the commits that lead to a repository's ``HEAD``.
+    """The commits that lead to ``head``, as git sees them under the user's configuration.
 
-    A repository's configuration can name programs for git to run: a diff driver, a signature
-    checker, the transport that fetches a missing file. So the repository is asked only where its
-    objects are, and every other command runs in an empty repository that borrows them.
+    A configuration can name programs. Plumbing commands run none of them but the file monitor and
+    the transport that fetches a missing file, and both are switched off.
     """
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.path = Path(path).expanduser()
-        if not shutil.which("git"):
-            raise OSError("git is not installed, or not on the PATH")
-        if not self.path.is_dir():
-            raise ValueError(f"{path} is not a folder; give the path of a clone")
-        # Inside a hook, GIT_DIR and its kin would point at another repository.
-        self._env = {k: v for k, v in os.environ.items() if not k.startswith("GIT_")}
-        self._env["LC_ALL"] = "C"
-        if self._ask("--is-shallow-repository") == "true":
+    def __init__(self, path: str | os.PathLike[str], head: str = "HEAD") -> None:
+        self.path, self.warnings = Path(path).expanduser(), list[str]()
+        if not which("git") or list(map(int, re.findall(r"\d+", self.ask("version")))) < [2, 20]:
+            raise OSError("git is not installed, or older than version 2.20")
+        if self.ask("rev-parse", "--is-shallow-repository") == "true":
             raise ValueError(f"{path} is a shallow clone; run `git fetch --unshallow` in it first")
-        if inner := self._ask("--show-prefix"):
-            raise ValueError(
-                f"{path} is not a git repository but a folder in {self._ask('--show-toplevel')}; "
-                f"give that, with --include {inner}"
-            )
-        self.head = self._ask("--verify", "HEAD")
-        self.folder = (self.path / self._ask("--git-common-dir")).resolve()
-        self.is_partial = any(self.folder.glob("objects/pack/*.promisor"))
-        hashes = self._ask("--show-object-format")
-
-        self._scratch = TemporaryDirectory(prefix="liois-")
-        self._env |= {"GIT_DIR": self._scratch.name, "GIT_CONFIG_NOSYSTEM": "1"}
-        self._env |= {"GIT_CONFIG_GLOBAL": os.devnull}
-        self.run("init", "--bare", "--template=", f"--object-format={hashes}")
-        self._env["GIT_OBJECT_DIRECTORY"] = str(self.folder / "objects")
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._scratch.cleanup()
-
-    def _ask(self, *question: str) -> str:
-        command = ["git", "-C", str(self.path), "rev-parse", *question]
-        done = subprocess.run(command, env=self._env, capture_output=True)
-        complaint = done.stderr.decode(errors="replace").removeprefix("fatal: ")
-        if "not a git repository" in complaint:
-            raise ValueError(f"{self.path} is not a git repository")
-        if "Needed a single revision" in complaint:
-            raise ValueError(f"{self.path} has no commits on its current branch")
-        if done.returncode:
-            raise ValueError(f"git cannot read {self.path}: {complaint}")
-        return os.fsdecode(done.stdout).removesuffix("\n")
-
-    @contextmanager
-    def _output(self, *arguments: str, feed: Iterable[str] = ()) -> Iterator[IO[bytes]]:
-        # Files in place of pipes, so that neither side can block the other.
-        with TemporaryFile() as lines, TemporaryFile() as errors:
-            lines.writelines(f"{line}\n".encode() for line in feed)
-            lines.seek(0)
-            with subprocess.Popen(
-                ["git", *arguments],
-                cwd=self._scratch.name,
-                env=self._env,
-                stdin=lines,
-                stdout=subprocess.PIPE,
-                stderr=errors,
-            ) as process:
-                assert process.stdout
-                yield process.stdout
-            if process.returncode:
-                errors.seek(0)
-                failure = f"git cannot read {self.path}: {errors.read().decode(errors='replace')}"
-                raise ValueError(PARTIAL.format(self.path) if self.is_partial else failure)
-
-    def run(self, *arguments: str, feed: Iterable[str] = ()) -> list[str]:
-        """Return a command's NUL-terminated fields. Bytes that are not UTF-8 become escapes."""
-        with self._output(*arguments, feed=feed) as output:
-            return output.read().decode(errors="backslashreplace").split("\0")[:-1]
-
-    def missing(self, blobs: set[str]) -> set[str]:
-        """Find the blobs that the repository lists and does not hold, as some archives do."""
-        with self._output("cat-file", "--batch-check", "--buffer", feed=blobs) as output:
-            absent = {line.split()[0].decode() for line in output if line.endswith(b"missing\n")}
+        if inner := self.ask("rev-parse", "--show-prefix"):
+            top = self.ask("rev-parse", "--show-toplevel")
+            raise ValueError(f"{path} is a folder in {top}; give that, with --include {inner}")
+        self.head = self.ask("rev-list", "-1", "--ignore-missing", head, "--")
+        if not self.head:
+            raise ValueError(f"{path} has no commits at {head}")
+        absent = self.ask("rev-list", "--objects", "--missing=print", "--quiet", self.head)
+        self.missing = set(absent.replace("?", "").split())
         # A clone that leaves out only very large files loses nothing that a person wrote.
-        if self.is_partial and len(absent) > 2 + len(blobs) / 10:
-            raise ValueError(PARTIAL.format(self.path))
-        return absent
+        if len(self.missing) > 2 + int(self.ask("rev-list", "--count", self.head)) / 4:
+            raise ValueError(f"{path} is a partial clone; clone it again without --filter")
 
-    def contents(self, blobs: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    def _run(self, *arguments: str, feed: Iterable[str] = ()) -> bytes:
+        kept = {name: value for name, value in os.environ.items() if not _IGNORED.fullmatch(name)}
+        done = subprocess.run(
+            ["git", "-C", self.path, "-c", "core.fsmonitor=", *arguments],
+            env=kept | {"LC_ALL": "C", "GIT_ALLOW_PROTOCOL": ""},
+            input="".join(f"{line}\n" for line in feed).encode(),
+            capture_output=True,
+        )
+        said = " ".join(done.stderr.decode(errors="replace").removeprefix("fatal: ").split())
+        if done.returncode:
+            raise ValueError(f"git cannot read {self.path}: {said}")
+        if said and said not in self.warnings:
+            self.warnings.append(said)
+        return done.stdout
+
+    def ask(self, *arguments: str, feed: Iterable[str] = ()) -> str:
+        """Return a command's output, given lines of input. What is not UTF-8 becomes escapes."""
+        return self._run(*arguments, feed=feed).decode(errors="backslashreplace").removesuffix("\n")
+
+    def contents(self, blobs: set[str]) -> Iterator[tuple[str, bytes]]:
         """Yield each blob that the repository holds, with its bytes."""
-        wanted = set(blobs)
-        held = wanted - self.missing(wanted)
-        with self._output("cat-file", "--batch", "--buffer", feed=held) as output:
+        held = sorted(blobs - self.missing)
+        for start in range(0, len(held), 1000):
+            output = BytesIO(self._run("cat-file", "--batch", feed=held[start : start + 1000]))
             while header := output.readline().split():
                 yield header[0].decode(), output.read(int(header[2]) + 1)[:-1]

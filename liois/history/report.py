@@ -1,18 +1,19 @@
-"""Put a ranking of files into words."""
+"""Put a ranking of files into words, and write it."""
 
 import re
+from pathlib import Path
 from textwrap import fill, indent
 from typing import Any
 
 import pandas as pd
 
+from liois.tables.destinations import check_destinations, whole_or_nothing
+from liois.tables.table import Table
+from liois.tables.writing import output_format, write_table
 from liois.templates import render
 
-SHOWN, ON_THE_PAGE = 20, 200
-CAVEAT = (
-    "A probability is the chance that a commit which calls itself a fix touches the file, if "
-    "fixes keep their past pace. It does not show that the file has a bug today."
-)
+SHOWN = 20
+NAMES = {"liois": "this list", "commits": "recent commits", "hotspot": "hotspot rule"}
 
 
 def reasons(files: pd.DataFrame) -> list[str]:
@@ -38,49 +39,75 @@ def _count(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-def _findings(table: pd.DataFrame, summary: dict[str, Any]) -> list[str]:
-    days, test = summary["window_days"], summary["backtest"]
-    read = (
-        f"{_count(len(table), 'source file')} as of the commit of {summary['date']}, ranked by "
-        f"their chance of a fix in the next {days} days. Of {summary['commits']:,} commits, "
-        f"merges apart, {summary['fixes']:,} count as fixes to source files."
+def _what_was_read(table: pd.DataFrame, summary: dict[str, Any]) -> list[str]:
+    left_out = [f"{number:,} {why}" for why, number in summary["left_out"].items()]
+    return [
+        *(f"Git said: {warning!r}" for warning in summary["warnings"]),
+        f"{_count(len(table), 'source file')} as of the commit of {summary['date']}, likeliest to "
+        f"get a fix in the next {summary['window_days']} days first. Of {summary['commits']:,} "
+        f"commits, merges apart, {summary['fixes']:,} count as fixes to source files.",
+        f"Files left out: {'; '.join(left_out) or 'none'}.",
+    ]
+
+
+def _backtest(summary: dict[str, Any]) -> tuple[str, pd.DataFrame | None]:
+    """State the measured rate, and tabulate what the list gained over simpler orders."""
+    if not (test := summary["backtest"]):
+        return "No backtest, and so no rate: too few files were fixed, or left unfixed.", None
+    top, orders = test["top"], pd.DataFrame(test).loc[list(test["precision"])].rename(NAMES)
+    fixed = top * orders["precision"]
+    per_line = 1000 * fixed / orders["lines"]
+    columns = {
+        "fixed": fixed.map("{:.3g}".format),
+        "gain": (fixed.iloc[0] - fixed[1:]).map("{:+z.0f}".format),
+        "per 1,000 lines": per_line.map("{:.2f}".format),
+        "gain ": (per_line.iloc[0] - per_line[1:]).map("{:+z.2f}".format),
+        "average precision": orders["average_precision"].map("{:.2f}".format),
+    }
+    rate = (
+        f"Backtest: ranked as of {test['date']}, {test['precision']['liois']:.0%} of the top {top} "
+        f"got a fix in the next {summary['window_days']} days. A gain is this list's lead over "
+        "another order. A fix to come does not show that a file has a bug today."
     )
-    if not test:
-        return [read, "No backtest: too few files were fixed, or left unfixed, to test this list."]
-    precision, average = test["precision"], test["average_precision"]
-    tested = (
-        f"Backtest: ranked as of {test['date']}, the top {test['top']} had a precision of "
-        f"{precision['liois']:.0%} over the next {days} days, against {precision['hotspot']:.0%} "
-        f"for the hotspot rule and {precision['chance']:.0%} by chance. The probabilities had "
-        f"promised {test['expected']:.0%}. Over all files the average precision was "
-        f"{average['liois']:.2f}, against the rule's {average['hotspot']:.2f}."
-    )
-    ours, rule = ((precision[name], round(average[name], 2)) for name in ("liois", "hotspot"))
-    better = "The hotspot rule did better on this repository. To use it, sort the table by hotspot."
-    useless = "Warning: this ranking did no better than chance on this repository."
-    verdicts = {better: rule > ours, useless: average["liois"] <= average["chance"]}
-    return [read, tested, *(verdict for verdict, holds in verdicts.items() if holds)]
+    return rate, pd.DataFrame(columns, orders.index).fillna("").rename_axis(columns=f"top {top} by")
+
+
+def _printable(text: str) -> str:
+    """Spell out a line break, a terminal's control codes, or a byte that is not UTF-8."""
+    return text if text.isprintable() else repr(text)
 
 
 def text(table: pd.DataFrame, summary: dict[str, Any]) -> str:
     """Return the report for a terminal."""
-    read, *tested = (fill(finding, 80) for finding in _findings(table, summary))
-    lines = ["rank  chance  file"]
+    lines = []
     for file in table.head(SHOWN).to_dict("records"):
-        # A name may hold a line break, or a terminal's control codes.
-        path = file["path"] if file["path"].isprintable() else repr(file["path"])
-        lines.append(f"{file['rank']:4}  {min(file['probability'], 0.99):6.0%}  {path}")
+        lines.append(f"{file['rank']:4}  {_printable(file['path'])}")
         # Break lines between the facts, never inside one.
         facts = " ".join(fact.replace(" ", "_") for fact in re.split("(?<=;) ", file["reasons"]))
-        lines.append(indent(fill(facts, 64).replace("_", " "), " " * 16))
-    return "\n\n".join([read, "\n".join(lines), *tested, fill(CAVEAT, 80)])
+        lines.append(indent(fill(facts, 72).replace("_", " "), " " * 8))
+    read = "\n".join(fill(each, 80) for each in _what_was_read(table, summary))
+    rate, orders = _backtest(summary)
+    tested = [] if orders is None else [orders.to_string()]
+    return "\n\n".join([read, "\n".join(lines), fill(rate, 80), *tested])
 
 
-def page(table: pd.DataFrame, summary: dict[str, Any]) -> str:
-    """Return the report for a browser."""
-    return render(
-        "history/page.html",
-        title=f"Files to read in {summary['repository']}",
-        findings=[*_findings(table, summary), CAVEAT],
-        files=table.head(ON_THE_PAGE).to_dict("records"),
-    )
+def check_outputs(out: Path | None, page: Path | None) -> None:
+    """Refuse, before any work is done, a name that cannot be written."""
+    check_destinations([path for path in (out, page) if path], [])
+    if out:
+        output_format(out)
+    if page and page.suffix.lower() not in (".html", ".htm"):
+        raise ValueError("the name of the report must end in .html")
+
+
+def write(table: pd.DataFrame, facts: dict[str, Any], out: Path | None, page: Path | None) -> None:
+    """Write the table, and the report for a browser."""
+    if out:
+        with whole_or_nothing(out) as file:
+            paths, rest = table[["path"]], table.drop(columns="path")
+            write_table(file, output_format(out), Table.from_frame(paths), rest)
+    if page:
+        words = {"read": _what_was_read(table, facts), "backtest": _backtest(facts)}
+        title = f"Files to read in {_printable(facts['repository'])}"
+        with whole_or_nothing(page) as file:
+            file.write(render("history/page.html", title=title, table=table, **words).encode())

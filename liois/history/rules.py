@@ -1,5 +1,6 @@
 """Which commits are fixes, and which files are source."""
 
+import codecs
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -39,17 +40,14 @@ _GENERATED = re.compile(
     rb"|.*(@generated|do not edit|this file (is|was) (auto-?|automatically )?generated))",
     re.IGNORECASE | re.MULTILINE,
 )
+_BRANCH = re.compile(
+    rb"\b(?:if|elif|elsif|unless|for|foreach|while|until|case|when|catch|except|rescue)\b|&&|\|\|"
+)
 
 
 @dataclass(frozen=True)
 class Rules:
-    """What counts as a fix, and as a source file. `rank_history` explains the fields.
-
-    >>> Rules().is_fix("Fix a crash on empty input"), Rules().is_fix("Fix a typo")
-    (True, False)
-    >>> Rules(exclude=["old"]).is_source("old/parser.c"), Rules().is_source("src/parser.c")
-    (False, True)
-    """
+    """What counts as a fix, and as a source file. `rank_history` explains the fields."""
 
     fix: str | None = None
     not_fix: str | None = None
@@ -66,20 +64,24 @@ class Rules:
         if self.max_files < 1:
             raise ValueError(f"the most files in a commit must be 1 or more, not {self.max_files}")
 
-    def is_fix(self, subject: str) -> bool:
-        """Judge a commit by the first line of its message."""
+    def is_fix(self, message: str) -> bool:
+        """Judge a commit by the first line of its message. Only ``fix`` sees the other lines."""
+        subject = message.lstrip().partition("\n")[0]
         veto = NOT_FIX if self.fix is None and self.not_fix is None else self.not_fix
         if veto and re.search(veto, subject, re.IGNORECASE):
             return False
-        return bool(re.search(self.fix or FIX, subject, re.IGNORECASE))
+        pattern, seen = (self.fix, message) if self.fix else (FIX, subject)
+        return bool(re.search(pattern, seen, re.IGNORECASE | re.MULTILINE))
 
-    def is_source(self, path: str) -> bool:
-        """Judge a file by its path from the top of the repository."""
+    def objection(self, path: str) -> str:
+        """Say why a path from the top of the repository is not source, or else return ""."""
         if _matches(path, self.exclude):
-            return False
+            return "under --exclude"
         if self.include:
-            return _matches(path, self.include)
-        return bool(_SOURCE.search(path)) and not _NOT_OURS.search(path)
+            return "" if _matches(path, self.include) else "outside --include"
+        if not _SOURCE.search(path):
+            return "not code by their endings"
+        return "among tests, examples, docs or others' code" if _NOT_OURS.search(path) else ""
 
 
 def _matches(path: str, patterns: Sequence[str]) -> bool:
@@ -88,7 +90,16 @@ def _matches(path: str, patterns: Sequence[str]) -> bool:
     return any(fnmatchcase(path, stem) or fnmatchcase(path, f"{stem}/*") for stem in stems)
 
 
-def is_written_by_hand(content: bytes) -> bool:
-    """Tell source from what is empty, binary, minified, or says that a program wrote it."""
-    short_lines = 0 < len(content) < 300 * (content.count(b"\n") + 1)
-    return short_lines and b"\0" not in content and not _GENERATED.search(content[:1500])
+def measure(content: bytes) -> tuple[int, int] | str:
+    """Count a file's lines and branch keywords, or say why no person wrote it."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        content = content.decode("utf-16", "replace").encode()
+    lines = len(content.splitlines())
+    faults = {
+        "empty": not content,
+        "binary": b"\0" in content,
+        "minified": len(content) > 300 * (lines + 1),
+        "generated": _GENERATED.search(content[:1500]),
+    }
+    fault = next((name for name, holds in faults.items() if holds), None)
+    return fault or (lines, len(_BRANCH.findall(content)))

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from liois.history.log import DAY, Log
+from liois.history.commits import DAY
+from liois.history.log import Log, day
 
 YEAR = 365 * DAY
 # The risk is the product of (feature + offset) ** power. The powers are the rounded coefficients of
@@ -17,12 +18,12 @@ RISK = {
     "months_idle": (1, -0.3),
     "months_old": (1, -0.2),
 }
-FEWEST_WINDOWS, FIXES_WANTED = 3, 30
+FEWEST_DAYS, FEWEST_WINDOWS, FIXES_WANTED = 180, 3, 30
 
 
 def describe(log: Log, moment: float) -> pd.DataFrame:
     """Return the features of each source file, from what had landed by a moment."""
-    files, past = log.files(moment), log.between(-np.inf, moment)
+    files, past = log.files(moment)[0], log.between(-np.inf, moment)
     years = (moment - past["dated"]) / YEAR
     weight, is_new = 0.5**years, years < 1
 
@@ -52,15 +53,19 @@ def with_scores(files: pd.DataFrame) -> pd.DataFrame:
     return files.assign(hotspot=hotspot, risk=np.prod(factors, axis=0))
 
 
-def logged(features: pd.DataFrame) -> pd.DataFrame:
-    """Tame the long tails of counts, for a learner."""
-    return np.log(features + 0.1)
-
-
 def labeled(log: Log, moment: float, window: float) -> pd.DataFrame:
     """Describe the files at a moment, and say which a fix touched in the window after it."""
     files, later = describe(log, moment), log.between(moment, moment + window)
     return files.assign(fixed=files["file"].isin(later["file"][later["fix"]]), moment=moment)
+
+
+def choose_window(log: Log) -> int:
+    """Look a year ahead, or a third of a younger history, so that a backtest fits in."""
+    first, now = log.mainline.index[[0, -1]]
+    if (days := int(now - first) // DAY) < FEWEST_DAYS:
+        spans = f"it spans {days} days up to {day(now)}, and {FEWEST_DAYS} are needed"
+        raise ValueError(f"the history is too short: {spans}")
+    return min(YEAR, days // 3 * DAY)
 
 
 def past_windows(log: Log, moment: float, window: float) -> pd.DataFrame:

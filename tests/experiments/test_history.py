@@ -19,10 +19,8 @@ def case(tmp_path, monkeypatch):
     commits.add(400, "Fix the other", {"idle.py": "later"})
     commits.write(tmp_path / "own")
     monkeypatch.setenv("LIOIS_CLONES", str(tmp_path))
-    monkeypatch.setattr(history, "read_clone", clones.read_clone.__wrapped__)
-    # The scratch repository through which git reads has no branches, so name the commit itself.
-    head = (tmp_path / "own/refs/heads/main").read_text().strip()
-    monkeypatch.setitem(clones.REPOSITORIES, "own", clones.Repository("", head))
+    monkeypatch.setattr(history, "open_clone", clones.open_clone.__wrapped__)
+    monkeypatch.setitem(clones.REPOSITORIES, "own", ("", "HEAD", ()))
     return history.Case("own", "2020-12-01")
 
 
@@ -30,7 +28,6 @@ def case(tmp_path, monkeypatch):
     "labels, extended, idle, fixed",
     [
         ("windows", 0, 0, [(1, 1)]),
-        ("windows, blank", 0, -1, [(1, 1)]),
         ("versions", 0, 0, [(1, 1), (2, 1), (3, 0)]),
         ("versions, blank", -1, -1, [(1, 1), (2, 1), (3, 0)]),
     ],
@@ -63,5 +60,5 @@ def test_missing_clones_come_with_their_commands(tmp_path, monkeypatch):
     monkeypatch.setenv("LIOIS_CLONES", str(tmp_path))
     (tmp_path / "hugo").mkdir()
     with pytest.raises(DataUnavailableError, match="git clone --bare .*scrapy/scrapy") as error:
-        clones.read_clone("scrapy")
+        clones.open_clone("scrapy")
     assert str(error.value).count("git clone") == len(clones.REPOSITORIES) - 1

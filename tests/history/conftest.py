@@ -1,4 +1,4 @@
-from contextlib import ExitStack
+import subprocess
 from itertools import count
 
 import pytest
@@ -24,7 +24,15 @@ def written(tmp_path):
 @pytest.fixture
 def read(written):
     """Write commits, and read them back as a log."""
-    with ExitStack() as stack:
-        yield lambda commits, **rules: Log(
-            stack.enter_context(Git(written(commits))), Rules(**rules)
-        )
+    return lambda commits, **rules: Log(Git(written(commits)), Rules(**rules))
+
+
+@pytest.fixture(scope="session")
+def git():
+    """Run git in a folder, and return what it printed."""
+
+    def run(folder, *arguments):
+        done = subprocess.run(["git", "-C", folder, *arguments], check=True, capture_output=True)
+        return done.stdout.decode()
+
+    return run

@@ -1,18 +1,14 @@
-import subprocess
+import os
+import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from liois import rank_history
-from liois.datasets.repository import ODD_NAMES, Commits, example_commits
+from liois.datasets.repository import ODD_NAMES, START, Commits, example_commits
 from liois.history import FileRanking
-from liois.history.rank import forecast
-
-
-def git(folder, *arguments):
-    done = subprocess.run(["git", "-C", folder, *arguments], check=True, capture_output=True)
-    return done.stdout.decode()
+from liois.history.forecast import chances
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +23,7 @@ def ranking(example):
     return rank_history(example)
 
 
-def test_every_source_file_is_ranked_with_true_reasons(example, ranking):
+def test_every_source_file_is_ranked_with_true_reasons(example, ranking, git):
     table = ranking.table
     assert table["rank"].tolist() == list(range(1, 61)) and set(ODD_NAMES) < set(table["path"])
     assert table["probability"].is_monotonic_decreasing and table["probability"].between(0, 1).all()
@@ -49,7 +45,7 @@ def test_later_commits_change_nothing_before_the_date(written, ranking):
     assert earlier.summary | {"repository": "example.git"} == ranking.summary
 
 
-def test_the_backtest_grades_what_the_command_would_have_said(example, ranking):
+def test_the_backtest_grades_what_the_command_would_have_said(example, ranking, git):
     test = ranking.summary["backtest"]
     since = f"--since={test['date']}T12:00:01Z"
     fixed = set(
@@ -58,20 +54,75 @@ def test_the_backtest_grades_what_the_command_would_have_said(example, ranking):
     assert test["precision"]["chance"] == pytest.approx(len(fixed - {""}) / 60)
     then = rank_history(example, at=pd.Timestamp(test["date"]) + pd.Timedelta(hours=13)).table
     hit = then["path"].isin(fixed)
-    assert test["precision"]["hotspot"] == hit[then["hotspot"].nlargest(20).index].mean()
+    for order, column in {
+        "hotspot": "hotspot",
+        "size": "lines",
+        "commits": "recent_commits",
+    }.items():
+        top = then.sort_values("path").nlargest(20, column)
+        assert test["precision"][order] == hit[top.index].mean()
+        assert test["lines"][order] == pytest.approx(top["lines"].sum())
     assert test["precision"]["liois"] == pytest.approx(hit[:20].mean(), abs=0.051)
     assert test["precision"]["liois"] > test["precision"]["chance"] + 0.15
 
 
-@pytest.mark.parametrize("rule, admitted", [(0.55, True), (0.45, False)])
-def test_the_report_admits_when_the_rule_wins(ranking, rule, admitted):
-    precision = {"liois": 0.5, "hotspot": rule, "chance": 0.2}
-    summary = ranking.summary | {"backtest": ranking.summary["backtest"] | {"precision": precision}}
-    assert ("hotspot rule did better" in str(FileRanking(ranking.table, summary))) == admitted
+def test_the_report_states_the_measured_rate_and_each_gain_or_loss(ranking):
+    precision = {"liois": 0.5, "size": 0.4, "commits": 0.6, "hotspot": 0.5, "chance": 0.2}
+    test = ranking.summary["backtest"] | {"precision": precision}
+    test["lines"] = dict(zip(precision, [1000, 2000, 500, 1000, 100], strict=True))
+    report = " ".join(str(FileRanking(ranking.table, ranking.summary | {"backtest": test})).split())
+    assert "50% of the top 20 got a fix" in report and report.count("%") == 1
+    assert "size 8 +2 4.00 +6.00" in report and "recent commits 12 -2 24.00 -14.00" in report
+
+
+def test_the_probabilities_average_what_the_backtest_measured(ranking):
+    test, chance = ranking.summary["backtest"], ranking.table["probability"]
+    assert chance[:20].mean() == pytest.approx(test["precision"]["liois"], abs=1e-3)
+    assert chance.mean() == pytest.approx(test["precision"]["chance"], abs=1e-3)
+
+
+@pytest.mark.parametrize("top, below", [(0.8, 0.15), (1.0, 0.01), (0.15, 0.0), (0.95, 0.9)])
+def test_chances_reach_any_rates_in_the_order_of_the_scores(top, below):
+    score = np.sort(np.random.default_rng(0).normal(5, 3, 900))[::-1]
+    chance = chances(score, {"top": 20, "precision": {"liois": top}, "below": below})
+    assert [chance[:20].mean(), chance[20:].mean()] == pytest.approx([top, below], abs=0.021)
+    assert (np.diff(chance) <= 0).all() and chance.min() > 0
+
+
+def test_a_backtest_that_shows_no_order_gives_one_chance_and_none_gives_none():
+    score = np.arange(40.0)
+    chance = chances(score, {"top": 20, "precision": {"liois": 0.1}, "below": 0.3})
+    np.testing.assert_allclose(chance, 0.2, atol=1e-3)
+    assert np.isnan(chances(score, None)).all()
+
+
+def test_one_commit_three_years_ahead_changes_nothing(written, ranking):
+    commits = example_commits(years=4)
+    right = f" {START + 300 * 86_400} +0000"
+    commits._commits[150] = commits._commits[150].replace(right, f" {START + 1395 * 86_400} +0000")
+    assert right not in "".join(commits._commits)
+    wrong = rank_history(written(commits))
+    counts = ["fixes_last_year", "commits_last_year"]
+    assert (
+        wrong.table.set_index("path")[counts]
+        .sort_index()
+        .equals(ranking.table.set_index("path")[counts].sort_index())
+    )
+    assert wrong.summary["backtest"]["precision"] == ranking.summary["backtest"]["precision"]
+
+
+def test_a_name_that_is_not_utf8_and_gits_warnings_reach_the_page(example, tmp_path, command):
+    path = shutil.copytree(example, tmp_path / os.fsdecode(b"caf\xe9 <b>"))
+    (path / "info").mkdir(exist_ok=True)
+    (path / "info/grafts").write_text("no commit\n")
+    done = command("history", path, "--report", tmp_path / "files.html")
+    page = (tmp_path / "files.html").read_text("utf-8")
+    assert "bad graft data" in " ".join(done.out.split()) and "bad graft data" in page
+    assert "e9 &lt;b&gt;" in page
 
 
 def test_a_checkout_is_only_read_and_its_configuration_never_run(
-    example, ranking, tmp_path, command
+    example, ranking, tmp_path, command, git
 ):
     clone, trace, program = tmp_path / "clone", tmp_path / "ran", tmp_path / "program"
     git(tmp_path, "clone", example, clone)
@@ -97,13 +148,6 @@ def test_a_checkout_is_only_read_and_its_configuration_never_run(
     assert "net/données.py" in page.read_text("utf-8")
 
 
-def test_scores_that_foretold_nothing_give_every_file_the_base_rate():
-    risk = np.arange(1.0, 61)
-    files = pd.DataFrame({"risk": risk**8, "hotspot": risk})
-    ranked = forecast(files.assign(fixed=np.isin(risk, [1, 4, 9, 15, 20, 27, 33, 40, 52])), files)
-    assert (ranked["probability"] == 9 / 60).all() and ranked["risk"].is_monotonic_decreasing
-
-
 def test_a_young_history_gets_a_shorter_window(example):
     summary = rank_history(example, at="2021-01-01").summary
     assert summary["window_days"] == 364 // 3
@@ -125,7 +169,9 @@ def test_options_that_leave_nothing_to_learn_say_why(example, command, options, 
     assert done.status == 1 and message in done.err and done.err.count("\n") == 1
 
 
-def test_what_is_no_full_clone_is_refused_by_name(example, written, tmp_path, command, monkeypatch):
+def test_what_is_no_full_clone_is_refused_by_name(
+    example, git, written, tmp_path, command, monkeypatch
+):
     git(example, "config", "uploadpack.allowFilter", "true")
     git(tmp_path, "clone", "--depth=5", example.as_uri(), "shallow")
     git(tmp_path, "clone", "--filter=blob:none", example.as_uri(), "partial")
@@ -133,8 +179,8 @@ def test_what_is_no_full_clone_is_refused_by_name(example, written, tmp_path, co
         tmp_path / "shallow": "is a shallow clone",
         tmp_path / "partial": "is a partial clone",
         tmp_path / "partial/net": "--include net/",
-        tmp_path: "is not a git repository",
-        tmp_path / "absent": "is not a folder",
+        tmp_path: "not a git repository",
+        tmp_path / "absent": "No such file or directory",
         written(Commits()): "has no commits",
     }
     for path, message in refusals.items():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from liois.datasets.repository import START, Commits
-from liois.history.log import DAY
+from liois.history.commits import DAY
 from liois.history.table import YEAR, describe, labeled
 
 CODE = "\n".join(f"if x == {n}: go()" for n in range(10))
@@ -94,6 +94,7 @@ def test_a_sweep_counts_for_no_file(read):
 def test_a_backdated_commit_lands_no_earlier_than_its_parent(read):
     commits = Commits()
     commits.add(0, "Begin", {"a.py": "a"})
+    commits.add(40, "Extend", {"a.py": "aa"})
     commits.add(50, "Extend", {"a.py": "b"})
     commits.add(5, "Fix, with a slow clock", {"a.py": "c"})
     assert not describe(read(commits), on(49))["fixes_last_year"].any()

@@ -11,13 +11,7 @@ CHAPTERS = {
     "sensitivity": ["gamma_sweep", "sensitivity", "loss_sweep", "departures"],
     "gap": ["shortfall", "full_labels", "protocols", "ladder"],
     "bug_detection": ["table3", "bug_profiles", "bug_ranking", "bug_suspects"],
-    "history": [
-        "history_profiles",
-        "history_fix_rule",
-        "history_powers",
-        "history_ranking",
-        "history_speed",
-    ],
+    "history": ["history_profiles", "history_powers", "history_ranking"],
     "auto": [
         "auto_ablation",
         "auto_ablation_bugs",

@@ -5,6 +5,7 @@ One fit serves both figures. ``hits_K`` counts the buggy rows among the top K te
 """
 
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -12,7 +13,15 @@ from sklearn.metrics import roc_auc_score
 
 from liois.base import FallbackWarning
 from liois.datasets import BUG_SETS
-from liois.experiments.bugs import SETTINGS, bug_split, hits, load_code, most_checked, rank_code
+from liois.experiments.bugs import (
+    SETTINGS,
+    SUPERVISED,
+    bug_split,
+    hits,
+    load_code,
+    most_checked,
+    rank_code,
+)
 from liois.experiments.protocol import SEEDS
 from liois.experiments.studies.benchmarks import describe
 from liois.experiments.study import Study, grid
@@ -24,23 +33,17 @@ def profile(dataset: str) -> list[dict[str, Any]]:
     """Give each group's median size and history, and count its rows in the next release."""
     code = load_code(dataset)
     groups = {"buggy": code.buggy, "clean": ~code.buggy, "most checked": most_checked(code)}
-    rows = []
-    for group, mask in groups.items():
-        facts = code.facts[mask]
-        rows.append(
-            {
-                "group": group,
-                "rows": len(facts),
-                "names": facts["name"].nunique(),
-                "lines": facts["lines"].median(),
-                "modifications": facts["modifications"].median(),
-                "with_history": facts["fixes"].count(),
-                "fixed_before": (facts["fixes"] > 0).sum(),
-                "followed_up": facts["later_bugs"].count(),
-                "buggy_later": (facts["later_bugs"] > 0).sum(),
-            }
-        )
-    return rows
+    return [
+        {
+            "group": group,
+            **code.facts[mask][["lines", "modifications"]].median(),
+            "rows": mask.sum(),
+            "fixed_before": (code.facts["fixes"][mask] > 0).sum(),
+            "followed_up": code.facts["later_bugs"][mask].count(),
+            "buggy_later": (code.facts["later_bugs"][mask] > 0).sum(),
+        }
+        for group, mask in groups.items()
+    ]
 
 
 BUG_PROFILES = Study(
@@ -51,7 +54,7 @@ BUG_PROFILES = Study(
 TOP_KS = range(5, 51, 5)
 READINGS = ["random", "most checked"]
 PAPERS_METHODS = ["LIoIS", "LSSC", "SIIS"]
-RANKERS = [*PAPERS_METHODS, "Auto", "Logistic regression", "Random forest", "Size", "Chance"]
+RANKERS = [*PAPERS_METHODS, "Auto", *SUPERVISED, "Size", "Chance"]
 WITHHELD = {"no unlabeled": "unlabeled", "no clean": "clean"}
 
 
@@ -63,9 +66,8 @@ def rank(dataset: str, reading: str, variant: str, method: str, seed: int) -> di
     with warnings.catch_warnings():
         if variant in WITHHELD:  # the fallback is what these variants measure
             warnings.simplefilter("ignore", FallbackWarning)
-        ranking = rank_code(method, code, split, seed, logged=variant != "raw metrics")
+        scores, model = rank_code(method, code, split, seed, logged=variant != "raw metrics")
 
-    scores = ranking.scores
     tested, buggy = scores[split.test], code.buggy[split.test]
     row = {"auc": roc_auc_score(buggy, tested)}
     row |= {f"hits_{k}": hits(tested, buggy, k) for k in TOP_KS}
@@ -73,46 +75,33 @@ def rank(dataset: str, reading: str, variant: str, method: str, seed: int) -> di
         buggy_later = code.facts["later_bugs"].to_numpy()[code.followed_up] > 0
         row |= {f"later_{k}": hits(scores[code.followed_up], buggy_later, k) for k in TOP_KS}
     if method == "LIoIS":
-        row["gamma"] = ranking.model.gamma_
+        row["gamma"] = model.gamma_
     return {column: round(value, 4) for column, value in row.items()}
 
 
-PLAN = [
-    (BUG_SETS, READINGS, "standard", RANKERS),
-    (BUG_SETS, READINGS, "raw metrics", PAPERS_METHODS),
-    # Do the unlabeled rows make up for a biased choice of clean rows, or can they replace it?
-    (BUG_SETS, ["most checked"], "no unlabeled", [*PAPERS_METHODS, "Auto"]),
-    (
-        BUG_SETS,
-        ["most checked"],
-        "no clean",
-        ["LIoIS", "Auto", "Logistic regression", "Random forest"],
-    ),
-    (["kc1"], ["random"], "standard", RANKERS),
-]
+def plan(sets: Sequence[str], readings: list[str], variant: str, methods: list[str]) -> list[Any]:
+    """List one variant's trials."""
+    return grid(dataset=sets, reading=readings, variant=[variant], method=methods, seed=SEEDS)
+
 
 BUG_RANKING = Study(
     "Figures 4 and 5: bugs at the top of each method's list",
     rank,
-    [
-        key
-        for sets, readings, variant, methods in PLAN
-        for key in grid(
-            dataset=sets, reading=readings, variant=[variant], method=methods, seed=SEEDS
-        )
-    ],
+    plan(BUG_SETS, READINGS, "standard", RANKERS)
+    + plan(BUG_SETS, READINGS, "raw metrics", PAPERS_METHODS)
+    # Do the unlabeled rows make up for a biased choice of clean rows, or can they replace it?
+    + plan(BUG_SETS, ["most checked"], "no unlabeled", [*PAPERS_METHODS, "Auto"])
+    + plan(BUG_SETS, ["most checked"], "no clean", ["LIoIS", "Auto", *SUPERVISED])
+    + plan(["kc1"], ["random"], "standard", RANKERS),
     settings=SETTINGS,
 )
 
 
-LENGTH = 10
-
-
 def suspects(dataset: str, method: str, seed: int) -> pd.DataFrame:
-    """List the top rows among those that still exist in the next release."""
+    """List the top ten rows among those that still exist in the next release."""
     code = load_code(dataset)
     scores = rank_code(method, code, bug_split(code, seed), seed).scores
-    top = code.facts.assign(score=scores)[code.followed_up].nlargest(LENGTH, "score")
+    top = code.facts.assign(score=scores)[code.followed_up].nlargest(10, "score")
     return top.assign(rank=range(1, len(top) + 1))[["rank", *code.facts.columns]]
 
 
