@@ -63,13 +63,13 @@ def folded(summary: str, body: str) -> str:
 
 
 def quote_source(file: Path, name: str | None) -> str:
-    """Return a file, or its top-level definition ``name``."""
-    source = file.read_text("utf-8")
+    """Return a file, or its top-level definition ``name``; nothing if either is missing."""
+    source = file.read_text("utf-8") if file.exists() else ""
     for node in ast.parse(source).body if name else []:
         if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name:
             first = min(part.lineno for part in [node, *node.decorator_list])
             return "\n".join(source.splitlines()[first - 1 : node.end_lineno])
-    return source.rstrip()
+    return "" if name else source.rstrip()
 
 
 class Page:
@@ -186,7 +186,7 @@ class Page:
             return indent(note.replace(NEW_CELL, ""), "> ", lambda line: True)
         if name == "literalinclude" and set(options) <= {"pyobject", "language"}:
             source = quote_source(self.book.folder / title, options.get("pyobject"))
-            return f"```{options.get('language', 'python')}\n{source}\n```"
+            return f"```{options.get('language', 'python')}\n{source}\n```" if source else None
         if name in ("image", "figure") and title.endswith(".png"):
             file = self.book.folder / title
             self.pictures[file.name] = {"image/png": b64encode(file.read_bytes()).decode()}
