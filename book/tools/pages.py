@@ -8,7 +8,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from liois.notebook import PROSE
+from liois.notebook.text import PROSE
 
 #: Starts the comment that a notebook puts above a folded cell's code.
 CAPTION = "#: "

@@ -5,7 +5,6 @@ import os
 import tempfile
 from importlib.resources import files
 from pathlib import Path
-from typing import NamedTuple
 
 PACKAGED = files("liois.datasets") / "files"
 RETRIES = 2
@@ -15,33 +14,21 @@ class DataUnavailableError(OSError):
     """A data set is not in the cache, or is damaged there, and could not be downloaded."""
 
 
-class Source(NamedTuple):
-    """Where a file is downloaded from, and the SHA-256 it must have."""
-
-    url: str
-    sha256: str
-
-
 def read_registry(file: str, key: str = "name") -> dict[str, dict[str, str]]:
     """Read one of the package's lists of data sets, with each row under its `key`."""
     lines = (PACKAGED / file).read_text(encoding="utf-8").splitlines()
     return {row[key]: row for row in csv.DictReader(lines)}
 
 
-def sources() -> dict[str, Source]:
-    """Return the source of every downloadable file, by its name in the cache."""
-    rows = read_registry("sources.csv", "file")
-    return {file: Source(row["url"], row["sha256"]) for file, row in rows.items()}
+#: The ``url`` and ``sha256`` of every downloadable file, by its name in the cache.
+SOURCES = read_registry("sources.csv", "file")
 
 
 def cache_folder() -> Path:
     """Return the folder that holds the downloaded data sets.
 
-    Returns
-    -------
-    pathlib.Path
-        The value of the environment variable ``LIOIS_DATA`` if it is set, and otherwise a
-        ``liois`` folder in the user's cache. It may be read-only if it holds the files needed.
+    It is the environment variable ``LIOIS_DATA`` if that is set, and otherwise a ``liois`` folder
+    in the user's cache. It may be read-only if it holds the files needed.
     """
     import pooch  # imported late: only the sets that are not bundled need it
 
@@ -70,15 +57,13 @@ def fetch(file: str) -> Path:
     """Return the path of a verified copy of the file, downloading it if the cache has none."""
     import pooch
 
-    source = sources()[file]
-    path = cache_folder() / file
-    if path.is_file() and pooch.file_hash(path) == source.sha256:
+    path, url, sha256 = cache_folder() / file, SOURCES[file]["url"], SOURCES[file]["sha256"]
+    if path.is_file() and pooch.file_hash(path) == sha256:
         return path
     try:
         prepare_to_write(path.parent)
-        registry, urls = {file: source.sha256}, {file: source.url}
-        mirror = pooch.Pooch(path.parent, "", registry, urls, retry_if_failed=RETRIES)
+        mirror = pooch.Pooch(path.parent, "", {file: sha256}, {file: url}, retry_if_failed=RETRIES)
         mirror.fetch(file, progressbar=True)
     except (OSError, ValueError) as error:  # pooch reports a wrong hash as a ValueError
-        raise unavailable(path, source.url, error, "Download it by other means") from error
+        raise unavailable(path, url, error, "Download it by other means") from error
     return path

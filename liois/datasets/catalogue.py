@@ -7,24 +7,12 @@ from liois.datasets.cache import read_registry
 
 @dataclass(frozen=True)
 class Entry:
-    """The description of one data set.
+    """The description of one data set."""
 
-    Attributes
-    ----------
-    file : str
-        The file's name, inside the package or in the cache folder.
-    positive : str
-        What the label +1 means.
-    origin : str
-        The original data set, and what was done to it.
-    credit : str
-        The people who collected or labeled it.
-    """
-
-    file: str
-    positive: str
-    origin: str
-    credit: str
+    file: str  #: Its name, inside the package or in the cache folder.
+    positive: str  #: What the label +1 means.
+    origin: str  #: The original data set, and what was done to it.
+    credit: str  #: The people who collected or labeled it.
 
     @property
     def bundled(self) -> bool:

@@ -1,11 +1,13 @@
 """One function that loads every real data set, whatever its format."""
 
 from pathlib import PurePath
-from typing import Literal, overload
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.io import loadmat
+from sklearn.datasets import load_svmlight_file
 from sklearn.utils import Bunch
 
 from liois.datasets.bugs import read_bug_table
@@ -13,14 +15,8 @@ from liois.datasets.cache import PACKAGED, fetch
 from liois.datasets.catalogue import CATALOGUE
 from liois.datasets.mnist import read_mnist
 
-Arrays = tuple[NDArray[np.float64], NDArray[np.int64]]
 
-
-@overload
-def load(name: str, *, return_X_y: Literal[False] = False) -> Bunch: ...
-@overload
-def load(name: str, *, return_X_y: Literal[True]) -> Arrays: ...
-def load(name: str, *, return_X_y: bool = False) -> Bunch | Arrays:
+def load(name: str, *, return_X_y: bool = False) -> Any:
     """Load a real data set with its true labels.
 
     Nine sets ship with the package. The others are downloaded once into :func:`cache_folder` and
@@ -80,15 +76,11 @@ def _read_bundled(file: str) -> Bunch:
 
 
 def _read_matlab(file: str) -> Bunch:
-    from scipy.io import loadmat
-
     contents = loadmat(fetch(file))
     return _dataset(contents["data"], contents["target"])
 
 
 def _read_libsvm(file: str) -> Bunch:
-    from sklearn.datasets import load_svmlight_file
-
     X, y = load_svmlight_file(fetch(file))
     return _dataset(X.toarray(), y)
 

@@ -178,18 +178,9 @@ class GaussianPopulation:
         return self.sigma_minus(X) * (1 - self.observed_prior) / (1 - self.prior)
 
     def grid(self, step: float = 0.04) -> Grid:
-        """Return a quadrature rule for expectations over this population.
+        """Return a quadrature rule of about ``254 / step**2`` points, ``step`` apart.
 
-        Parameters
-        ----------
-        step : float, default=0.04
-            The distance between points, of which there are about ``254 / step**2``. The default
-            gives hinge risks to six decimals; 0.2 is small enough to minimise over.
-
-        Returns
-        -------
-        Grid
-            The points and their masses.
+        The default gives hinge risks to six decimals; 0.2 is small enough to minimise over.
         """
         if not 0 < step <= 1:
             raise ValueError(f"step must be positive and at most 1, got {step}.")
@@ -206,20 +197,7 @@ class GaussianPopulation:
     def draw(
         self, n_labeled: int, n_unlabeled: int = 0, seed: int | np.random.Generator = 0
     ) -> Sample:
-        """Draw independent rows and label the first ones, leaving the classes' sizes to chance.
-
-        Parameters
-        ----------
-        n_labeled, n_unlabeled : int
-            The numbers of rows with and without an observed label.
-        seed : int or numpy.random.Generator, default=0
-            The source of randomness.
-
-        Returns
-        -------
-        Sample
-            The labeled rows, then the unlabeled ones.
-        """
+        """Draw independent rows and label the first ones, leaving the classes' sizes to chance."""
         _check_sizes(n_labeled, n_unlabeled)
         rng = np.random.default_rng(seed)
         n = n_labeled + n_unlabeled
@@ -236,20 +214,7 @@ class GaussianPopulation:
         n_unlabeled: int = 0,
         seed: int | np.random.Generator = 0,
     ) -> Sample:
-        r"""Draw the three samples :math:`\tilde P`, :math:`\tilde N` and :math:`U` at fixed sizes.
-
-        Parameters
-        ----------
-        n_positive, n_negative, n_unlabeled : int
-            The numbers of observed positives, observed negatives and unlabeled rows.
-        seed : int or numpy.random.Generator, default=0
-            The source of randomness.
-
-        Returns
-        -------
-        Sample
-            The three samples, stacked in that order.
-        """
+        """Draw so many observed positives, observed negatives and unlabeled rows, in that order."""
         _check_sizes(n_positive, n_negative, n_unlabeled)
         rng = np.random.default_rng(seed)
         return _stack(

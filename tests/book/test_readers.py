@@ -11,7 +11,7 @@ from pages import write_for_site
 from readers import find_faults, write_notebooks
 from sources import BOOK, NOTEBOOKS
 
-from liois.notebook import BLANK, PROSE, UNSEEN
+from liois.notebook.text import BLANK, PROSE, UNSEEN
 
 
 def shown(file):
@@ -154,6 +154,7 @@ def test_computed_prose_is_translated_for_readers_and_markdown_for_the_site(conv
         "{term}`prior`",
         "```{margin}\nAside.\n```",
         ":::{margin}\nAside.\n:::",
+        "```{literalinclude} gone.py\n```",
         "[a file](../liois/risks.py)",
         code("show()", outputs=[new_output("display_data", {"text/markdown": "{ref}`a`"})]),
     ],

@@ -12,7 +12,7 @@ from liois.datasets import cache
 def folder(tmp_path, monkeypatch):
     """An empty cache, and no real source: a test can reach only the mirror that it starts."""
     monkeypatch.setenv("LIOIS_DATA", str(tmp_path / "cache"))
-    monkeypatch.setattr(cache, "sources", dict)
+    monkeypatch.setattr(cache, "SOURCES", {})
     monkeypatch.setattr("sklearn.datasets._openml.urlopen", None)
     monkeypatch.setattr("time.sleep", lambda _: None)  # between attempts
     return tmp_path / "cache"
@@ -40,7 +40,7 @@ class Mirror:
     def publish(self, file, contents):
         (self.root / file).write_bytes(contents)
         url = f"http://127.0.0.1:{self.server.server_port}/{file}"
-        self.sources[file] = cache.Source(url, hashlib.sha256(contents).hexdigest())
+        self.sources[file] = {"url": url, "sha256": hashlib.sha256(contents).hexdigest()}
         return url
 
 
@@ -49,7 +49,7 @@ def mirror(folder, tmp_path, monkeypatch):
     (tmp_path / "mirror").mkdir()
     mirror = Mirror(tmp_path / "mirror")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(cache, "sources", lambda: mirror.sources)
+    monkeypatch.setattr(cache, "SOURCES", mirror.sources)
     yield mirror
     mirror.server.shutdown()
     mirror.server.server_close()

@@ -6,7 +6,7 @@ import pytest
 
 from liois.datasets import CATALOGUE, RAW_TABLES, DataUnavailableError, cache_folder
 from liois.datasets.bugs import NEXT_RELEASES
-from liois.datasets.cache import fetch, sources
+from liois.datasets.cache import SOURCES, fetch
 
 
 @pytest.fixture
@@ -28,10 +28,10 @@ def read_only(folder, monkeypatch):
 def test_every_download_is_pinned_to_a_commit_and_a_hash():
     needed = {entry.file for entry in CATALOGUE.values() if not entry.bundled}
     needed |= {f"{name}.csv" for name in RAW_TABLES}
-    assert set(sources()) == (needed | set(NEXT_RELEASES.values())) - {"mnist7vs9.npz"}
-    for url, sha256 in sources().values():
-        assert re.match(r"https://.*/[0-9a-f]{40}/", url)
-        assert re.fullmatch("[0-9a-f]{64}", sha256)
+    assert set(SOURCES) == (needed | set(NEXT_RELEASES.values())) - {"mnist7vs9.npz"}
+    for source in SOURCES.values():
+        assert re.match(r"https://.*/[0-9a-f]{40}/", source["url"])
+        assert re.fullmatch("[0-9a-f]{64}", source["sha256"])
 
 
 def test_the_environment_overrides_the_default_folder(folder, monkeypatch):

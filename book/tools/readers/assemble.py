@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from pages import CAPTION, code_cells, is_unseen, read_page
 from sources import contents
 
-from liois.notebook import PROSE
+from liois.notebook.text import PROSE
 from readers.citations import Bibliography
 from readers.prose import NEW_CELL, SOLUTION, Book, Page, folded
 
