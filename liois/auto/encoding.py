@@ -1,6 +1,8 @@
 """From a raw table to numbers: dense columns for every member, and sparse terms for one."""
 
-from dataclasses import dataclass
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import MaxAbsScaler, OneHotEncoder
 
 from liois.features.scaling import ColumnScaler
+from liois.tables.kinds import Typed, type_columns
+from liois.tables.spelling import WORD
 
 # Of a column with more levels than this, only the common ones get a dense column.
 MAX_LEVELS, COMMON_LEVEL = 30, 0.03
@@ -20,9 +24,6 @@ MAX_TERMS = 50_000
 TOPICS = 40
 # A sparse matrix with no more columns than this is treated as a dense one.
 MAX_DENSE_COLUMNS = 300
-# Strings are prose if they have this many words on average, and this share of them differ.
-PROSE_WORDS, PROSE_DISTINCT = 3, 0.3
-STRINGS = ("string", "mixed", "mixed-integer", "bytes", "time", "interval")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,16 +52,15 @@ class Encoder:
 
     def __init__(self, X: Any, sampled: np.ndarray, seed: int) -> None:
         sample = take(X, sampled)
-        self.kinds: list[str] = []
+        self.types: list[Typed] = []
         self.levels: dict[int, tuple[pd.Index, OneHotEncoder]] = {}
         self.terms: dict[int, Any] = {}
         self.term_scaler = self.topics = None
         if isinstance(sample, pd.DataFrame):
-            self.kinds = [kind_of(column) for _, column in X.items()]
-            for place, (_, column) in enumerate(sample.items()):
-                self._learn(place, column)
+            self.types = [self._learn(*each, sampled) for each in enumerate(_typed(X))]
         elif sparse.issparse(sample) and sample.shape[1] > MAX_DENSE_COLUMNS:
             self.term_scaler = MaxAbsScaler().fit(sample)
+        self.kinds = [each.kind for each in self.types]
         numbers, terms = self._split(sample)
         self.wordy = self.term_scaler is not None or "text" in self.kinds
         if self.wordy and min(terms.shape) > 2:
@@ -77,15 +77,18 @@ class Encoder:
     def _with_topics(self, numbers: np.ndarray, terms: sparse.csr_array) -> np.ndarray:
         return numbers if self.topics is None else np.hstack([numbers, terms @ self.topics.T])
 
-    def _learn(self, place: int, column: pd.Series) -> None:
-        if self.kinds[place] == "text" and not any(map(str.isalnum, "".join(_strings(column)))):
-            self.kinds[place] = "category"
-        if self.kinds[place] == "text":
-            words = TfidfVectorizer(sublinear_tf=True, max_features=MAX_TERMS, token_pattern=r"\w+")
-            self.terms[place] = words.fit(_strings(column))
-        elif self.kinds[place] == "category":
+    def _learn(self, place: int, column: Typed, sampled: np.ndarray) -> Typed:
+        """Learn a column's words or levels, and return its type without its values."""
+        kind, cells = column.kind, column.values[sampled]
+        if kind == "text" and not any(map(WORD.search, cells)):
+            kind = "categories"
+        if kind == "text":
+            self.terms[place] = TfidfVectorizer(
+                sublinear_tf=True, max_features=MAX_TERMS, token_pattern=WORD.pattern
+            ).fit(cells)
+        elif kind == "categories":
             # Levels are numbered as they appear, so that their spelling changes nothing.
-            codes, names = pd.factorize(_strings(column))
+            codes, names = pd.factorize(np.asarray(cells, object))
             values = codes[:, None]
             common = OneHotEncoder(
                 min_frequency=COMMON_LEVEL if len(names) > MAX_LEVELS else None,
@@ -95,6 +98,7 @@ class Encoder:
             self.levels[place] = pd.Index(names), common.fit(values)
             if len(names) > MAX_LEVELS:
                 self.terms[place] = OneHotEncoder(handle_unknown="ignore").fit(values)
+        return replace(column, kind=kind, values=None)
 
     def _split(self, X: Any) -> tuple[np.ndarray, sparse.csr_array]:
         numbers, terms = [np.zeros((X.shape[0], 0))], [sparse.csr_array((X.shape[0], 0))]
@@ -102,21 +106,17 @@ class Encoder:
             terms.append(sparse.csr_array(self.term_scaler.transform(X)))
         elif not self.kinds:
             numbers.append(X.toarray() if sparse.issparse(X) else X)
-        for place, kind in enumerate(self.kinds):
-            column = X.iloc[:, place]
-            if kind == "number":
-                numbers.append(_numbers(column))
-            elif kind == "duration":
-                numbers.append(_numbers(pd.to_timedelta(column).dt.total_seconds()))
-            elif kind == "date":
-                numbers.append(_date_parts(column))
-            elif kind == "text":
-                text = _strings(column)
-                terms.append(self.terms[place].transform(text))
-                numbers.append(np.log1p([[len(cell)] for cell in text]))
+        for place, column in enumerate(_typed(X, self.types) if self.types else []):
+            if column.kind == "numbers":
+                numbers.append(column.values[:, None])
+            elif column.kind == "dates":
+                numbers.append(_date_parts(column.values))
+            elif column.kind == "text":
+                terms.append(self.terms[place].transform(column.values))
+                numbers.append(np.log1p([[len(cell)] for cell in column.values]))
             else:
                 names, common = self.levels[place]
-                values = names.get_indexer(_strings(column))[:, None]
+                values = names.get_indexer(column.values.categories)[column.values.codes, None]
                 levels = common.transform(values)
                 numbers.append(levels[:, 1:] if levels.shape[1] == 2 else levels)
                 if place in self.terms:
@@ -129,49 +129,26 @@ def take(X: Any, rows: np.ndarray | slice) -> Any:
     return X.iloc[rows] if isinstance(X, pd.DataFrame) else X[rows]
 
 
-def kind_of(column: pd.Series) -> str:
-    """Tell whether a column holds a number, a date, a duration, a category or free text."""
-    filled = column.dropna()
-    inferred = pd.api.types.infer_dtype(filled)
-    if inferred in ("date", "datetime", "datetime64", "period"):
-        return "date"
-    if inferred in ("timedelta", "timedelta64"):
-        return "duration"
-    if inferred == "categorical":
-        return "category"
-    if inferred not in STRINGS or filled.empty:
-        return "number"
-    text = filled.astype("string").drop_duplicates()
-    if pd.to_numeric(text, errors="coerce").notna().all():
-        return "number"
-    if text.str.fullmatch(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d.*)?").all():
-        return "date"
-    wordy = np.mean([len(cell.split()) for cell in text.iloc[:1000]]) >= PROSE_WORDS
-    varied = len(text) > min(2 * MAX_LEVELS, PROSE_DISTINCT * len(filled))
-    return "text" if wordy and varied else "category"
+def _date_parts(values: np.ndarray) -> np.ndarray:
+    times = pd.DatetimeIndex(values)
+    days = (values - np.datetime64(0, "us")) / np.timedelta64(1, "D")
+    return np.column_stack([days, times.month, times.day_of_week, times.hour])
 
 
-def _strings(column: pd.Series) -> np.ndarray:
-    codes, values = pd.factorize(column)
-    # Whole numbers turn into floats where a cell is empty, and must stay the same level.
-    return np.array([*(str(value).removesuffix(".0") for value in values), ""], object)[codes]
-
-
-def _numbers(column: pd.Series) -> np.ndarray:
-    try:
-        values = column.to_numpy(float, na_value=np.nan)[:, None]
-    except ValueError as error:
-        raise ValueError(f"Column {column.name!r} of X must hold numbers: {error}.") from None
-    if np.isinf(values).any():
-        raise ValueError(f"Column {column.name!r} of X contains infinity.")
-    return values
-
-
-def _date_parts(column: pd.Series) -> np.ndarray:
-    if isinstance(column.dtype, pd.PeriodDtype):
-        column = column.dt.to_timestamp()
-    times = pd.to_datetime(column, utc=True, format="ISO8601", errors="coerce").dt
-    days = (times.tz_localize(None) - pd.Timestamp(0, unit="s")) / pd.Timedelta(days=1)
-    return np.hstack(
-        [_numbers(part) for part in (days, times.month, times.day_of_week, times.hour)]
-    )
+def _typed(X: pd.DataFrame, like: Sequence[Typed] = ()) -> list[Typed]:
+    """Type the columns as the command does, and name a cell that stands in the way."""
+    typed = type_columns(list(X), [column for _, column in X.items()], like=like)
+    for place, (name, each) in enumerate(zip(X, typed, strict=True)):
+        cell = X.iloc[each.at, place] if each.doubt else None
+        if like and each.kind != like[place].kind:
+            found = f", but has {cell!r}" if each.doubt else ""
+            raise ValueError(f"Column {name!r} of X must hold {like[place].kind} as before{found}.")
+        if each.doubt:
+            warnings.warn(
+                f"Column {name!r} of X {each.doubt}, as in {cell!r}, so it is used as {each.kind}. "
+                "Convert it to the type that you mean.",
+                stacklevel=2,
+            )
+        if each.kind == "numbers" and np.isinf(each.values).any():
+            raise ValueError(f"Column {name!r} of X contains infinity.")
+    return typed

@@ -1,14 +1,13 @@
 """Measure how closely one typed column goes with something else, without fitting a model."""
 
-import re
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
+from liois.tables.spelling import WORD
+
 QUANTILES = np.linspace(0, 1, 11)[1:-1]
-WORD = re.compile(r"\w\w+")
 
 
 def is_text(column: pd.Series) -> bool:
@@ -21,16 +20,21 @@ def levels(column: pd.Series) -> np.ndarray:
     return pd.factorize(column, use_na_sentinel=False)[0]
 
 
+def bins(column: pd.Series) -> np.ndarray:
+    """Number the categories, or the tenths of any other column by size."""
+    if column.dtype != "category":
+        ranks = (column.str.len() if is_text(column) else column).rank(pct=True)
+        column = pd.Series(np.where(ranks.isna(), -1, np.digitize(ranks, QUANTILES)))
+    return levels(column)
+
+
 def explained(column: pd.Series, target: np.ndarray) -> float:
     """Return the share of the target's variance that the column explains, beyond chance.
 
     >>> explained(pd.Series(["a", "a", "b", "b"], dtype="category"), np.array([0, 0, 1, 1]))
     1.0
     """
-    if column.dtype != "category":
-        ranks = (column.str.len() if is_text(column) else column).rank(pct=True)
-        column = pd.Series(np.where(ranks.isna(), -1, np.digitize(ranks, QUANTILES)))
-    groups = levels(column)
+    groups = bins(column)
     sizes = np.bincount(groups)
     if len(sizes) == len(groups) or not np.ptp(target := target.astype(float)):
         return 0.0

@@ -1,19 +1,27 @@
 """Take a file or a DataFrame as far as the estimator's input."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from difflib import get_close_matches
+from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from liois.ranking.columns import IDENTIFIER, Columns, Feature, choose_columns
-from liois.ranking.features import feature_frame, match_columns
-from liois.ranking.identifiers import has_identifier_name
+from liois.ranking.columns import (
+    ADVICE,
+    IDENTIFIER,
+    Columns,
+    Feature,
+    doubt_message,
+    feature_frame,
+    reason_to_leave_out,
+)
+from liois.ranking.identifiers import MAX_ROWS_IN_A_CASE, MIN_DISTINCT, has_identifier_name
 from liois.ranking.label_column import LabelColumn, read_label_column
 from liois.ranking.leaks import find_leaks
+from liois.tables.kinds import MIXED_UNITS
 from liois.tables.reading import Source, read_table
-from liois.tables.spelling import fold_name
+from liois.tables.spelling import fold_name, list_names
 from liois.tables.table import Table
 
 
@@ -39,20 +47,36 @@ class LabeledRows(Rows):
     verified: int | None
     labels: LabelColumn
     columns: Columns
+    group: int | None
+    """The column that says which rows belong to one case."""
+
+    @property
+    def groups(self) -> np.ndarray | None:
+        """A number for each row's case."""
+        return None if self.group is None else _cases(self.table, self.group)
 
     def read_other(self, source: Source, **reading: Any) -> Rows:
         """Read a second table's columns as this one's were, with the options of ``read_table``."""
-        features = self.columns.features
-        # Its words should be spelled as the model learned them, even under a wrong guess.
-        worded = [f.column for f in features if f.kind in ("categories", "text")]
-        cells = (cell for column in worded for cell in self.table.text(column, slice(1000)))
-        words = list(dict.fromkeys(word for cell in cells for word in cell.split()))
-        table = read_table(source, [feature.name for feature in features], values=words, **reading)
-        features = match_columns(features, table)
-        X, notes = feature_frame(table, features)
+        names = [feature.name for feature in self.columns.features]
+        table = read_table(source, names, **reading)
+        if missing := list_names([name for name in names if not table.matches(name)]):
+            raise ValueError(f"{table.name} lacks columns that the model uses: {missing}")
+        columns = list(map(table.find, names))
+        # The other file may come from another country, so it must show its own decimal mark.
+        like = [replace(self.table.typed[column], mark="") for column in self.sources.values()]
+        typed = table.select(columns).typed_like(like)
+        for column, own, learned in zip(columns, typed, like, strict=True):
+            if own.doubt in ADVICE.keys() - {MIXED_UNITS}:
+                raise ValueError(doubt_message(table, column, own))
+            if own.kind != learned.kind:
+                form = f"in {learned.unit}" if learned.unit else f"as plain {learned.kind}"
+                cell = table.quote_cell(own.at, column)
+                raise ValueError(f"{cell}, but the model learned that column {form}")
+        X, notes = feature_frame(table, dict(zip(columns, typed, strict=True)), like)
         named = [] if self.id_column is None else table.matches(self.table.names[self.id_column])
-        id_column = _best_names(table, named)
-        return Rows(table, X, _sources(X, features), id_column, table.notes + notes)
+        _spare_spelling(table, named)
+        sources, X = dict(zip(self.X, columns, strict=True)), X.set_axis(self.X.columns, axis=1)
+        return Rows(table, X, sources, min(named, default=None), table.notes + notes)
 
 
 def read_labeled(
@@ -60,65 +84,81 @@ def read_labeled(
     label: str,
     *,
     verified: str | None = None,
-    may_add_verified: bool = False,
     positive: Any = (),
     negative: Any = (),
     unlabeled: Any = (),
     id: str | None = None,
+    group: str | None = None,
     drop: Any = (),
     keep: Any = (),
+    ranked_before: bool = False,
     **reading: Any,
 ) -> LabeledRows:
-    """Read the table, its labels and its features; ``rank_table`` describes the options."""
-    positive, negative, unlabeled = map(_listed, (positive, negative, unlabeled))
-    words = [*positive, *negative, *unlabeled]
-    words += [name for given in (verified, id, drop, keep) for name in _listed(given)]
-    table = read_table(source, [str(label)], values=words, **reading)
+    """Read the table, its labels and its features; ``rank_table`` describes the options.
+
+    If it was ``ranked_before``, a column that looks like checks is no feature even if unnamed.
+    """
+    table = read_table(source, [str(label)], **reading)
     label_column = table.find(str(label))
-    checks = None if verified is None else _find_checks(table, str(verified), may_add_verified)
-    labels = read_label_column(table, label_column, positive, negative, unlabeled, checks)
+    checks, case = (None if name is None else table.find(str(name)) for name in (verified, group))
+    words = map(_listed, (positive, negative, unlabeled))
+    labels = read_label_column(table, label_column, *words, verified=checks)
 
-    excluded, kept = dict.fromkeys(_find_all(table, drop), "--drop"), _find_all(table, keep)
     named = [] if id is None else table.matches(str(id)) or [table.find(str(id))]
-    excluded |= dict.fromkeys(named, IDENTIFIER)
-    if checks is not None:
-        excluded[checks] = "the checks"
-    if label_column in [*excluded, *kept]:
+    dropped, kept = _find_all(table, drop), _find_all(table, keep)
+    given = dict.fromkeys(dropped, "--drop") | dict.fromkeys([*named, case], IDENTIFIER)
+    if label_column in [*given, *kept, checks]:
         raise ValueError(
-            f"{label!r} is the label; it cannot go under --id, --drop, --keep or --verified"
+            f"{label!r} is the label, so it cannot be --id, --group, --drop, --keep or --verified"
         )
-    columns = choose_columns(table, label_column, labels.y, excluded=excluded, keep=kept)
-    X, notes = feature_frame(table, columns.features)
-    if leaks := find_leaks(table, X, _sources(X, columns.features), labels, kept):
-        excluded |= leaks
-        columns = choose_columns(table, label_column, labels.y, excluded=excluded, keep=kept)
-        X, notes = feature_frame(table, columns.features)
-    found = [column for column, why in columns.left_out.items() if why == IDENTIFIER]
-    id_column = _best_names(table, named or found)
-    sources, notes = _sources(X, columns.features), table.notes + notes
-    return LabeledRows(table, X, sources, id_column, notes, label_column, checks, labels, columns)
+    reasons = {
+        column: given.get(column) or reason_to_leave_out(table, column, labels.y, kept)
+        for column in range(len(table.columns))
+        if column not in (label_column, checks)
+    }
+    used = [column for column, why in reasons.items() if not why]
+    reasons |= find_leaks(table, used, labels, kept, ranked_before)
+    left_out = {column: why for column, why in reasons.items() if why}
+    if not (used := [column for column in used if column not in left_out]):
+        details = [f"{table.names[column]!r}: {why}" for column, why in left_out.items()]
+        detail = "; ".join(details[:5]) or "it has only the label"
+        raise ValueError(f"{table.name} has no column to learn from ({detail})")
+    # Letters that a wrong encoding could change must not decide the order.
+    used.sort(key=lambda column: fold_name(table.names[column].encode("ascii", "ignore").decode()))
+    typed = {column: table.typed[column] for column in used}
+    X, notes = feature_frame(table, typed, list(typed.values()))
+    unclear = (column for column, why in left_out.items() if why in ADVICE)
+    notes += [f"{doubt_message(table, column, table.typed[column])}." for column in unclear]
 
-
-def _sources(X: pd.DataFrame, features: list[Feature]) -> dict[str, int]:
-    return {name: feature.column for name, feature in zip(X, features, strict=True)}
-
-
-def _find_checks(table: Table, name: str, may_add: bool) -> int | None:
-    """Find the column of checks, which a first round lacks; a near miss is taken for a slip."""
-    if may_add and not get_close_matches(fold_name(name), map(fold_name, table.names), cutoff=0.8):
-        return None
-    return table.find(name)
-
-
-def _best_names(table: Table, columns: list[int]) -> int | None:
-    """Return the first of the columns that tell the most rows apart, if any does."""
-    columns = sorted(columns, key=lambda column: not has_identifier_name(table.names[column]))
-    counts = {column: len(set(table.text(column))) for column in columns}
-    return max(
-        (c for c in columns if counts[c] >= min(2, len(table))),
-        key=counts.__getitem__,
-        default=None,
+    ids = [column for column, why in left_out.items() if why == IDENTIFIER]
+    called = [c for c in ids if c in named or has_identifier_name(table.names[c], table.typed[c])]
+    counts = {column: len(set(table.text(column))) for column in named or [*called, *ids]}
+    id_column = max((c for c in counts if counts[c] > 1), key=counts.__getitem__, default=None)
+    if case is None:
+        counts = {column: _cases(table, column).max() + 1 for column in called}
+        fewest = max(MIN_DISTINCT, len(table) / MAX_ROWS_IN_A_CASE)
+        repeating = [column for column in called if fewest <= counts[column] < len(table)]
+        case = min(repeating, key=counts.__getitem__, default=None)
+    _spare_spelling(table, ids)
+    columns = Columns([Feature(table.names[c], c, typed[c].kind) for c in used], left_out)
+    sources, notes = dict(zip(X, used, strict=True)), table.notes + notes
+    return LabeledRows(
+        table, X, sources, id_column, notes, label_column, checks, labels, columns, case
     )
+
+
+def _cases(table: Table, column: int) -> np.ndarray:
+    """Number the rows by their id as it is written, each row without one being its own case."""
+    codes = pd.factorize(np.strings.strip(table.text(column)).astype(object))[0]
+    return pd.factorize(np.where(table.filled(column), codes, -1 - np.arange(len(table))))[0]
+
+
+def _spare_spelling(table: Table, ids: list[int]) -> None:
+    """Mark ids such as 1.10 as text, so that no format writes them as numbers."""
+    for column in ids:
+        cells = table.columns[column]
+        if isinstance(cells, np.ndarray) and np.strings.count(cells, ".").any():
+            table.columns[column] = pd.Series(cells.tolist()).mask(cells == "")
 
 
 def _listed(values: Any) -> list[str]:

@@ -1,7 +1,7 @@
 """Read the label column as yes, no or blank, and refuse anything that could be either."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 import numpy as np
@@ -23,6 +23,10 @@ class LabelColumn:
     spellings: dict[str, list[str]]
     verified: np.ndarray
     """The outcome of a second check, coded alike."""
+    words: dict[str, str]
+    """The table's own word for "yes" and for "no", each of which reads back as such."""
+    vocabulary: dict[str, str]
+    """The kind of each accepted value."""
 
     @property
     def known(self) -> np.ndarray:
@@ -43,6 +47,18 @@ class LabelColumn:
     def first_rows(self) -> dict[str, np.ndarray]:
         """The mask of each kind of row, by its first label."""
         return {"yes": self.y == 1, "no": self.y == 0, "blank": np.isnan(self.y)}
+
+    def read(self, table: Table, column: int, *, strict: bool = True) -> np.ndarray:
+        """Read any column in the label's words. Unless ``strict``, other words count as blank."""
+        codes, folded = distinct_values(table.text(column))
+        kinds = np.array([self.vocabulary.get(_canonical(value), "") for value in folded])
+        if strict and (unknown := (kinds == "")[codes]).any():
+            raise ValueError(
+                f"{table.quote_cell(int(np.argmax(unknown)), column)}, which is not spelled like "
+                "the label; enter the row's true label or nothing, or list the value under "
+                "--positive, --negative or --unlabeled"
+            )
+        return _coded(kinds)[codes]
 
 
 def read_label_column(
@@ -78,39 +94,27 @@ def read_label_column(
         raise ValueError(f"{table.quote_cell(row, column)}, {advice}")
 
     kinds = np.array([kind_of[value] for value in values])
-    checks = np.full(len(table), np.nan) if verified is None else _checks(table, verified, kind_of)
-    if "yes" not in kinds and 1 not in checks:
+    spellings = {
+        kind: sorted({shorten(value) for value in values if kind_of[value] == kind} - {""})
+        for kind in ("yes", "no", "blank")
+    }
+    words = {}
+    for kind, declared in {"yes": positive, "no": negative}.items():
+        rows = np.flatnonzero(codes == np.argmax(counts * (kinds == kind)))[: int(kind in kinds)]
+        options = [*map(str.strip, table.text(column, rows)), *declared, kind, *sorted(kind_of)]
+        words[kind] = next(word for word in options if kind_of.get(_canonical(fold(word))) == kind)
+    labels = LabelColumn(
+        _coded(kinds)[codes], spellings, np.full(len(table), np.nan), words, kind_of
+    )
+    if verified is not None:
+        labels = replace(labels, verified=labels.read(table, verified))
+    if 1 not in labels.y and 1 not in labels.verified:
         wanted = " or ".join(map(repr, positive)) or "yes"
         raise ValueError(
             f"{table.name}: no row of column {table.names[column]!r} says {wanted}; "
             "the method needs known positives (--positive names their value)"
         )
-    spellings = {
-        kind: sorted({shorten(value) for value in values if kind_of[value] == kind} - {""})
-        for kind in ("yes", "no", "blank")
-    }
-    return LabelColumn(_coded(kinds)[codes], spellings, checks)
-
-
-def could_be_checks(table: Table, column: int, labels: LabelColumn) -> bool:
-    """Tell whether a column is mostly empty, and otherwise spelled like the label."""
-    codes, folded = distinct_values(table.text(column))
-    blank = np.array([value in NO_VALUE for value in folded])
-    written = {_canonical(value) for value in folded} - NO_VALUE
-    spellings = {*labels.spellings["yes"], *labels.spellings["no"]}
-    return bool(blank[codes].mean() > 0.5) and written <= spellings
-
-
-def _checks(table: Table, column: int, kind_of: dict[str, str]) -> np.ndarray:
-    codes, folded = distinct_values(table.text(column))
-    kinds = np.array([kind_of.get(_canonical(value), "") for value in folded])
-    if (unknown := (kinds == "")[codes]).any():
-        raise ValueError(
-            f"{table.quote_cell(int(np.argmax(unknown)), column)}, which is not spelled like the "
-            "label; enter the row's true label or nothing, or list the value under --positive, "
-            "--negative or --unlabeled"
-        )
-    return _coded(kinds)[codes]
+    return labels
 
 
 def _coded(kinds: np.ndarray) -> np.ndarray:
@@ -119,8 +123,8 @@ def _coded(kinds: np.ndarray) -> np.ndarray:
 
 def _canonical(folded: str) -> str:
     """Spell 1, 1.0, +1 and 1,0 alike, and drop a closing full stop."""
-    number = read_number(folded.replace(",", "."), ".")
-    if number.is_integer() and any(map(str.isdigit, folded)):
+    number, _, unit = read_number(folded.replace(",", "."))
+    if number.is_integer() and not unit and any(map(str.isdigit, folded)):
         return str(int(number))
     return folded.removesuffix(".") or folded
 

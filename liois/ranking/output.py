@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import chain, count
 
 import pandas as pd
@@ -51,12 +50,7 @@ def earlier_result_columns(table: Table) -> list[int]:
 def without_earlier_results(table: Table) -> Table:
     """Drop the ranks of the last round, which list rows that have since been checked."""
     kept = sorted(set(range(len(table.columns))) - set(earlier_result_columns(table)))
-    return replace(
-        table,
-        header=[table.header[column] for column in kept],
-        columns=[table.columns[column] for column in kept],
-        frame=None if table.frame is None else table.frame.iloc[:, kept],
-    )
+    return table.select(kept)
 
 
 def results_for(table: Table, **columns: object) -> pd.DataFrame:

@@ -27,7 +27,7 @@ from liois.ranking.report import render
 from liois.ranking.results import entries, row_results
 from liois.ranking.saving import Files
 from liois.ranking.summary import Summary, describe_fit, describe_scored, describe_table
-from liois.tables.reading import Source
+from liois.tables.reading import Source, read_table
 from liois.tables.writing import check_room
 
 
@@ -194,19 +194,20 @@ def rank_table(
 
     with steps(4, show=progress) as step, one_blas_thread():
         step("reading")
+        whole = read_table(table, [str(label)], sheet=sheet, **reading)
+        bare = without_earlier_results(whole)
+        is_new = out and score is None and not bare.matches(str(verified))
         rows = read_labeled(
-            table,
+            bare,
             label,
-            verified=verified,
-            may_add_verified=bool(out) and score is None,
+            verified=None if is_new else verified,
             positive=positive,
             negative=negative,
             unlabeled=unlabeled,
             id=id,
             drop=drop,
             keep=keep,
-            sheet=sheet,
-            **reading,
+            ranked_before=bare.names != whole.names,
         )
         other = None if score is None else rows.read_other(score, sheet=score_sheet, **reading)
         if files.out:
@@ -229,7 +230,7 @@ def rank_table(
         step("forecasting and reporting")
         summary, curves = _report(rows, fit, found, top, seed, quality)
         summary["importance"] = {name: round(s, 6) for name, s in explainer.importance.items()}
-        own = rows.table if verified is None else without_earlier_results(rows.table)
+        own = whole if verified is None else rows.table
         results = results_for(own, **results)
         if verified is not None and rows.verified is None:
             results[verified] = None

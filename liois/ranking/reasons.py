@@ -12,7 +12,7 @@ import pandas as pd
 from liois.features.sampling import subsample
 from liois.ranking.association import WORD, explained, is_text, word_matrix
 from liois.ranking.inputs import Rows
-from liois.tables.spelling import compose, shorten
+from liois.tables.spelling import shorten
 
 MAX_SAMPLE, MAX_SHUFFLED = 1000, 200
 # So many columns are shuffled, and so many of the most important are tried as reasons.
@@ -60,10 +60,7 @@ class Explainer:
 
         def spell(row: int, name: str) -> str:
             if name in words and words[name][row]:
-                # The model's text has stand-ins for some letters, each in its own place.
-                typed = rows.table.cell(positions[row], rows.sources[name])
-                own = str.maketrans(X[name][row], compose(typed))
-                quoted = (f'"{word.translate(own).lower()}"' for word in words[name][row])
+                quoted = (f'"{word}"' for word in words[name][row])
                 return f"{name}: " + ", ".join(quoted)
             cell = _cell(rows, positions[row], name)
             return f"{name} = {cell}" if cell else f"{name} is empty"

@@ -76,4 +76,4 @@ class Files:
 
 
 def _count_filled(table: Table, name: str) -> int:
-    return sum(int((~table.numbers(column).empty).sum()) for column in table.matches(name))
+    return sum(int(table.filled(column).sum()) for column in table.matches(name))

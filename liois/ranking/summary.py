@@ -7,12 +7,12 @@ import pandas as pd
 
 from liois.metrics.simulation import Outcomes
 from liois.ranking.association import explained
-from liois.ranking.columns import KINDS
 from liois.ranking.evidence import Evidence
 from liois.ranking.fit import Fit
 from liois.ranking.forecast import forecast, interval
 from liois.ranking.inputs import LabeledRows, Rows
 from liois.ranking.results import entries
+from liois.tables.kinds import KINDS
 from liois.tables.table import distinct_names
 
 Summary = dict[str, Any]

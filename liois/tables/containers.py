@@ -3,6 +3,7 @@
 import gzip
 import re
 import zlib
+from codecs import BOM_UTF8
 from collections import deque
 from collections.abc import Iterator
 from io import BytesIO
@@ -14,12 +15,16 @@ from liois.tables.spelling import list_names
 
 GZIP, ZIP, PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"PAR1\x15"
 WORKBOOK, CHUNK = "xl/workbook.xml", 1 << 22
+# Comments, and lines that are no rows of cells.
+_PREAMBLE = rb"(?>%.*\n|[^\n,;\t]*\n)*? *"
 _OTHER_FORMATS = {
     rb"\xd0\xcf\x11\xe0": "an old .xls or a password-protected workbook",
     rb"%PDF-": "a PDF document",
     rb"BZh\d1AY|\xfd7zXZ|\(\xb5/\xfd|7z\xbc\xaf|Rar!\x1a|(?s:.{257})ustar": "another archive",
     rb"ARROW1|SQLite format|\x89HDF|\x93NUMPY|\x80[\x02-\x05]|RDX|<stata": "a binary data file",
-    rb"(?i)(%[^\n]*\n|\s)*@relation\s": "an ARFF file",
+    rb"(?i)%b@relation\s" % _PREAMBLE: "an ARFF file",
+    rb"%b(TY  |PMID)- " % _PREAMBLE: "a RIS or MEDLINE export",
+    rb"%b@\w+\s*\{" % _PREAMBLE: "a BibTeX export",
     rb'\s*(\[\s*[\[{]|\{\s*")': "JSON",
     rb"(?i)\s*<(\?xml|!doctype|html|table)": "HTML or XML",
 }
@@ -44,7 +49,7 @@ def unpack(name: str, file: IO[bytes]) -> bytes:
     except (BadZipFile, gzip.BadGzipFile, EOFError, RuntimeError, zlib.error) as error:
         raise ValueError(f"{name} is damaged, cut short or locked ({error})") from error
     for signature, kind in _OTHER_FORMATS.items():
-        if re.match(signature, data[:100_000]):
+        if re.match(signature, data[:100_000].removeprefix(BOM_UTF8)):
             raise ValueError(f"{name} is {kind}; save the table as CSV, xlsx or Parquet")
     return data
 

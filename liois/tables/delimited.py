@@ -1,28 +1,27 @@
-"""Split a text file into rows of cells, and let no quotation mark swallow a row."""
+"""Read a text file's table, and let no quotation mark swallow a row."""
 
+import codecs
 import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, islice
 from statistics import median_low
 from typing import Any
 
-from charset_normalizer import from_bytes
+import chardet
 
-from liois.tables.layout import HEAD_ROWS, best_likeness, find_header
+from liois.tables.layout import HEAD_ROWS, assemble, find_header
 from liois.tables.limits import check_size
-from liois.tables.spelling import fold_name
+from liois.tables.spelling import TEXT
+from liois.tables.table import Table
 
 SEPARATORS = ",;\t|"
-# In order of preference: a table has too few words to tell the Latin code pages apart.
-UNICODE, UNMARKED = ["utf_8", "utf_16", "utf_32"], ["utf_16_le", "utf_16_be"]
-CODE_PAGES = ["cp1252", "cp932", "cp949", "gb18030", "cp1251", "cp1250", "mac_roman"]
-# These are candidates only if they show a word that the file is expected to hold.
-RARER_PAGES = ["cp1254", "cp1257", "cp1253", "cp1255", "cp1256", "cp874", "cp950"]
-# At the library's default, a column of prices in pounds looks too messy to be read rightly.
-MAX_MESS = 1.5
+# A table has few words to go by, so Western Europe starts this far ahead in chardet's confidence.
+# Without that £5 becomes Ł5, and a few accents among digits pass for Big5 even with it.
+HEAD_START = {"Windows-1252": 0.0075}
 MAX_CELL_LENGTH = 10_000_000
 # A cell has swallowed rows once lines of just the header's width hold this many separators.
 MIN_SWALLOWED_SEPARATORS = 6
@@ -30,34 +29,19 @@ MIN_SWALLOWED_SEPARATORS = 6
 Rows = Iterator[list[str]]
 
 
-def guess_encoding(name: str, data: bytes, words: Sequence[str]) -> str:
-    """Return the first encoding that the bytes could be in, of those that show most ``words``."""
-    pages = CODE_PAGES
-    if words := [fold_name(word) for word in words if not word.isascii()][:200]:
-        lines = (line[:5000] for line in io.BytesIO(data) if not line.isascii())
-        sample = b"\n".join(islice(lines, 500))
-        texts = {page: fold_name(sample.decode(page, "replace")) for page in pages + RARER_PAGES}
-        shown = {page: sum(word in text for word in words) for page, text in texts.items()}
-        pages = [page for page in shown if shown[page] == max(shown.values()) > 0] or pages
-    allowed = UNICODE + pages + UNMARKED
-    matches = from_bytes(data, cp_isolation=allowed, threshold=MAX_MESS, preemptive_behaviour=False)
-    if not matches:
-        raise ValueError(f"{name} is not a table, or needs its encoding named with --encoding")
-    return min((each for m in matches for each in m.could_be_from_charset), key=allowed.index)
-
-
-def split_text(
-    name: str, data: bytes, encoding: str, expected: Sequence[str], notes: list[str]
-) -> tuple[Rows, str]:
-    """Return a text file's rows, and the separator that reveals the expected column names."""
+def read_text(name: str, data: bytes, expected: Sequence[str], encoding: str | None) -> Table:
+    """Read the table with the separator that reveals the expected column names."""
+    codec, notes = codecs.lookup(encoding or _guess_encoding(data)).name, []
+    if not (encoding or codec.startswith("utf") or data.isascii()):
+        notes.append(f"Read as {codec} text; if letters look wrong, pass --encoding.")
 
     def lines() -> Iterator[str]:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+        text = io.TextIOWrapper(io.BytesIO(data), codec, newline="")
         try:
             yield from chain([text.readline().removeprefix("\ufeff")], text)
         except UnicodeError as error:
             raise ValueError(
-                f"{name} is not valid {encoding} text; name its encoding with --encoding"
+                f"{name} is not a table in {codec} text; name its encoding with --encoding"
             ) from error
 
     csv.field_size_limit(MAX_CELL_LENGTH)
@@ -67,9 +51,9 @@ def split_text(
     heads = {sep: list(csv.reader(top, delimiter=sep, skipinitialspace=True)) for sep in SEPARATORS}
     # Searching a very wide table for its header is slow, so its usual width is checked first.
     check_size(name, columns=max(median_low(map(len, head)) for head in heads.values()))
-    separator = max(heads, key=lambda candidate: best_likeness(heads[candidate], expected))
+    separator = max(heads, key=lambda candidate: find_header(heads[candidate], expected)[:2])
     head = list(csv.reader(top, delimiter=separator))
-    start = find_header(head, expected)
+    start = -find_header(head, expected)[2]
     header, below = head[start], [row for row in head[start + 1 :] if row]
     width = len(header)
     check_size(name, rows=data.count(b"\n") - 1, columns=width)
@@ -85,7 +69,21 @@ def split_text(
     one_more = {len(row) for row in below} == {width + 1} and any(row[-1] for row in below)
     if one_more and (separator != "," or top[start].startswith('"')):
         rows = (["", *row] if number == start else row for number, row in enumerate(rows))
-    return rows, separator
+    table = assemble(name, rows, expected, TEXT)
+    return replace(table, separator=separator, encoding=codec, notes=notes + table.notes)
+
+
+def _guess_encoding(data: bytes) -> str:
+    guesses = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        max_bytes=len(data) + 1,
+        prefer_superset=True,
+        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC,
+        exclude_encodings=["big5hkscs"],
+    )
+    best = max(guesses, key=lambda g: g["confidence"] + HEAD_START.get(g["encoding"] or "", 0))
+    return best["encoding"] or "utf-8"
 
 
 def _line_by_line(lines: Iterator[str], width: int, dialect: Any, notes: list[str]) -> Rows:

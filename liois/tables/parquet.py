@@ -4,11 +4,12 @@ from contextlib import suppress
 from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import pandas as pd
 
 from liois.tables.limits import check_size
+from liois.tables.spelling import as_text
 from liois.tables.table import distinct_names
 
 _BATCH_BYTES, _FILE_BYTES_PER_ROW = 50_000_000, 10_000
@@ -26,10 +27,17 @@ def require_pyarrow(source: Path | str) -> None:
 def read_parquet(name: str, data: bytes) -> pd.DataFrame:
     """Measure the table, and load it if it is within the limits."""
     require_pyarrow(name)
-    from pyarrow import ArrowInvalid, DictionaryArray, parquet
+    from pyarrow import ArrowInvalid, BaseExtensionType, DictionaryArray, DictionaryType, parquet
+
+    def exact(type: Any) -> pd.ArrowDtype | None:
+        # NumPy's types would round large integers beside a null, and turn dates into objects.
+        usual = isinstance(type, DictionaryType | BaseExtensionType) or type == "float"
+        return None if usual else pd.ArrowDtype(type)
 
     try:
-        about = (file := parquet.ParquetFile(BytesIO(data))).metadata
+        # Counted in nanoseconds, the old INT96 times overflow before 1677 and after 2262.
+        file = parquet.ParquetFile(BytesIO(data), coerce_int96_timestamp_unit="us")
+        about = file.metadata
         groups = [about.row_group(i) for i in range(about.num_row_groups)]
         stored = sum(group.total_byte_size for group in groups)
         cells = sum(g.column(i).num_values for g in groups for i in range(g.num_columns))
@@ -44,26 +52,25 @@ def read_parquet(name: str, data: bytes) -> pd.DataFrame:
                 coded = isinstance(column, DictionaryArray)
                 size += (column.dictionary_decode() if coded else column).nbytes
             check_size(name, size=size, packed=len(data))
-        return file.read(use_threads=False).to_pandas(use_threads=False)
+        return file.read(use_threads=False).to_pandas(use_threads=False, types_mapper=exact)
     except (ArrowInvalid, OSError) as error:
         raise ValueError(f"{name} is damaged or cut short ({error})") from error
 
 
-def write_parquet(file: IO[bytes], frame: pd.DataFrame) -> None:
+def write_parquet(file: IO[bytes], header: list[str], columns: list[pd.Series]) -> None:
     """Write every column: with its type if Parquet has one for it, and otherwise as text."""
-    columns = (_storable(column) for _, column in frame.items())
-    named = dict(zip(distinct_names(frame.columns), columns, strict=True))
-    pd.DataFrame(named).to_parquet(file, index=False)
+    from pyarrow import ArrowException, array, parquet, table
 
-
-def _storable(column: pd.Series) -> pd.Series:
-    from pyarrow import ArrowException
-
-    sparse = isinstance(column.dtype, pd.SparseDtype)
-    column = column.sparse.to_dense() if sparse else column.infer_objects()
-    # Among dates, pyarrow would take a stray number for one more date.
-    if column.dtype != object or column.dropna().map(type).nunique() == 1:
-        with suppress(ArrowException, OverflowError, TypeError, ValueError):
-            column.to_frame("trial").to_parquet(index=False)
-            return column
-    return column.astype(object).map(str, "ignore").astype("string")
+    arrays = []
+    for cells in columns:
+        cells = cells.sparse.to_dense() if isinstance(cells.dtype, pd.SparseDtype) else cells
+        stored = None
+        # Among dates, pyarrow would take a stray number for one more date.
+        if cells.dtype != object or cells.dropna().map(type).nunique() == 1:
+            with suppress(ArrowException, OverflowError, TypeError, ValueError):
+                parquet.write_table(table({"trial": array(cells)}), BytesIO())
+                stored = array(cells)
+        if stored is None:
+            stored = array(as_text(cells).tolist(), mask=cells.isna().to_numpy())
+        arrays.append(stored)
+    parquet.write_table(table(arrays, distinct_names(header)), file)

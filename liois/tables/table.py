@@ -1,7 +1,7 @@
-"""A table's columns, each as text or as numbers, and finding them by name."""
+"""A table's own cells, untouched, and finding its columns by name."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Self
@@ -9,55 +9,45 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from liois.tables.kinds import Typed, type_columns
 from liois.tables.limits import check_size
-from liois.tables.numbers import Numbers, read_numbers
-from liois.tables.spelling import TEXT, fold_name, list_names, shorten
+from liois.tables.spelling import (
+    NO_VALUE,
+    TEXT,
+    Cells,
+    as_text,
+    fold_name,
+    list_names,
+    shorten,
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """The header and data rows of a file or a DataFrame, exactly as they came.
-
-    Attributes
-    ----------
-    name : str
-        What messages call it: the file's path, or "the DataFrame".
-    header : list of str
-        The header's cells.
-    columns : list of ndarray or Series
-        Text as it was written, or a Series where the source has types.
-    rows : pandas.Index
-        Each row's number as a spreadsheet shows it, or the DataFrame's index.
-    frame : DataFrame or None
-        The source, if it has types.
-    separator, encoding : str or None
-        Those of a text file.
-    decimal : {".", ",", None}
-        The decimal mark, if the user named it.
-    notes : list of str
-        What the reader set aside or assumed.
-    """
+    """The header and data rows of a file or a DataFrame, exactly as they came."""
 
     name: str
+    """What messages call it: the file's path, or "the DataFrame"."""
     header: list[str]
-    columns: list[np.ndarray | pd.Series]
+    columns: list[Cells]
     rows: pd.Index
-    frame: pd.DataFrame | None = None
+    """Each row's number as a spreadsheet shows it or, if ``indexed``, the DataFrame's index."""
+    indexed: bool = False
+    sheet: str | None = None
     separator: str | None = None
     encoding: str | None = None
     decimal: str | None = None
+    """The decimal mark, if the user named it."""
     notes: list[str] = field(default_factory=list)
+    """What the reader set aside or assumed."""
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, name: str = "the DataFrame") -> Self:
         """Take a DataFrame's columns with their types."""
         check_size(name, rows=len(frame), columns=frame.shape[1])
-        if frame.empty:
-            raise ValueError(f"{name} is empty")
         levels = (head if isinstance(head, tuple) else [head] for head in frame.columns)
         header = [" ".join(map(str, parts)).strip() for parts in levels]
-        columns = [column.infer_objects() for _, column in frame.items()]
-        return cls(name, header, columns, frame.index, frame)
+        return cls(name, header, [column for _, column in frame.items()], frame.index, True)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -68,36 +58,50 @@ class Table:
         return [" ".join(name.split()) for name in self.header]
 
     @cached_property
-    def _columns_by_folded_name(self) -> dict[str, list[int]]:
-        columns: dict[str, list[int]] = {}
-        for column, name in enumerate(self.names):
-            columns.setdefault(fold_name(name), []).append(column)
-        return columns
+    def typed(self) -> list[Typed]:
+        """A typed copy of each column."""
+        return self.typed_like([])
+
+    def typed_like(self, like: Sequence[Typed]) -> list[Typed]:
+        """Type the columns as those of another table were."""
+        return type_columns(
+            self.names, self.columns, like=like, decimal=self.decimal, separator=self.separator
+        )
+
+    @cached_property
+    def _folded_names(self) -> np.ndarray:
+        return np.array([*map(fold_name, self.names)], object)
 
     def matches(self, name: str) -> list[int]:
         """Return the columns of exactly this name or, failing that, of the same folded name."""
-        alike = self._columns_by_folded_name.get(fold_name(name), [])
+        alike = np.flatnonzero(self._folded_names == fold_name(name)).tolist()
         return [column for column in alike if self.names[column] == name] or alike
 
     def find(self, name: str) -> int:
         """Return the one column of this name, or say why there is none."""
-        columns = self.matches(name)
-        if len(columns) > 1:
+        if len(columns := self.matches(name)) == 1:
+            return columns[0]
+        if columns:
             raise ValueError(f"{self.name} has {len(columns)} columns named {name!r}; rename one")
-        if not columns and len(self.names) == 1:
-            raise ValueError(
-                f"{self.name} has only one column, {shorten(self.names[0])!r}; "
-                "columns must be separated by commas, semicolons, tabs or |"
-            )
-        if not columns:
-            close = get_close_matches(fold_name(name), self._columns_by_folded_name, n=1)
-            hint = (
-                f"did you mean {self.names[self.matches(close[0])[0]]!r}?"
-                if close
-                else f"its columns are {list_names(self.names)}"
-            )
-            raise ValueError(f"{self.name} has no column {name!r}{self._doubt(name)}; {hint}")
-        return columns[0]
+        hint = f"its columns are {list_names(self.names)}"
+        if close := get_close_matches(fold_name(name), self._folded_names, n=1):
+            hint = f"did you mean {self.names[self.matches(close[0])[0]]!r}?"
+        if len(self.names) == 1:
+            hint = "it has only one column, so separate them by commas, semicolons, tabs or |"
+        raise ValueError(f"{self.name} has no column {name!r}{self._doubt(name)}; {hint}")
+
+    def select(self, columns: Sequence[int]) -> Self:
+        """Return the table with only these columns."""
+        header = [self.header[column] for column in columns]
+        return replace(self, header=header, columns=[self.columns[column] for column in columns])
+
+    def with_column(self, name: str, cells: Cells | Sequence[str]) -> Self:
+        """Return the table with new cells in the column of this name, which is added if need be."""
+        at = [*self.matches(name), len(self.header)][0]
+        header, columns = [*self.header, name][: max(at + 1, len(self.header))], list(self.columns)
+        own = isinstance(cells, pd.Series)
+        columns[at : at + 1] = [pd.Series(cells, name=header[at]) if own else np.array(cells, TEXT)]
+        return replace(self, header=header, columns=columns)
 
     def row(self, position: int) -> int | str:
         """Return what the user calls a row: its number in the file, or its index label."""
@@ -107,46 +111,19 @@ class Table:
     def text(self, column: int, rows: slice | np.ndarray = slice(None)) -> np.ndarray:
         """Return a column's cells as text, with "" for a missing value."""
         cells = self.columns[column]
-        if isinstance(cells, np.ndarray):
-            return cells[rows]
-        part = cells.iloc[rows]
-        written = (part if part.dtype == object else part.astype(str)).to_numpy(object)
-        return np.where(part.isna(), "", np.array([*map(str, written)], TEXT))
+        return as_text(cells.iloc[rows] if isinstance(cells, pd.Series) else cells[rows])
 
     def cell(self, position: int, column: int) -> str:
         """Return one cell as text."""
         return self.text(column, slice(position, position + 1))[0]
 
-    def numbers(self, column: int) -> Numbers:
-        """Read a column as numbers under both decimal marks."""
-        cells = self.columns[column]
-        if cells.dtype.kind == "m":
-            cells = cells / pd.Timedelta(days=1)
-        if cells.dtype.kind not in "biuf":
-            return read_numbers(self.text(column))
-        values = pd.Series(cells).to_numpy(float, na_value=np.nan)
-        return Numbers(values, values, np.isnan(values), frozenset())
-
-    def decimal_mark(self, column: int, numbers: Numbers) -> str | None:
-        """Settle cells like 1.234 by the rest of their column, or else of their table."""
-        ambiguous = numbers.ambiguous
-        if self.decimal or not ambiguous.any():
-            return self.decimal or "."
-        points_only = (np.strings.find(self.text(column, ambiguous), ",") < 0).all()
-        # A workbook's own numbers have points, whatever was typed in its other columns.
-        marks = numbers.marks or ({"."} if points_only and not self.separator else self._marks)
-        if len(marks) == 1:
-            return next(iter(marks))
-        # Points between thousands come with semicolons between cells.
-        return "." if not marks and points_only and self.separator != ";" else None
-
-    @cached_property
-    def _marks(self) -> frozenset[str]:
-        read = map(self.numbers, range(len(self.columns)))
-        return frozenset().union(*(numbers.marks for numbers in read if not numbers.text.any()))
+    def filled(self, column: int) -> np.ndarray:
+        """Return the mask of the cells that hold more than spaces or a word like NA."""
+        cells = np.strings.strip(self.text(column)).tolist()
+        return np.array([cell.lower() not in NO_VALUE for cell in cells], bool)
 
     def quote_cell(self, position: int, column: int) -> str:
-        """Give a cell's place and value, to open an error message."""
+        """Give a cell's place and value, to open a message."""
         cell = self.cell(position, column)
         place = f"{self.name}, row {self.row(position)}: column {self.names[column]!r}"
         return f"{place} has {shorten(cell)!r}{self._doubt(cell)}"

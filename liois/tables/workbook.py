@@ -1,21 +1,24 @@
-"""Take the rows of one sheet of an xlsx workbook as text, as a spreadsheet shows them."""
+"""Read the sheets of an xlsx workbook, each cell with the type that it has there."""
 
 import re
 import zlib
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
 from io import BytesIO
-from itertools import islice
 from typing import Any
 from xml.etree.ElementTree import fromstring
 from zipfile import BadZipFile, ZipFile
 
+import numpy as np
+import pandas as pd
 from python_calamine import CalamineError, load_workbook
 
 from liois.tables.containers import CHUNK, WORKBOOK
-from liois.tables.layout import HEAD_ROWS, best_likeness
+from liois.tables.layout import Row, assemble, find_header
 from liois.tables.limits import check_size
 from liois.tables.spelling import fold, list_names
+from liois.tables.table import Table
 
 # Calamine holds a sheet's whole rectangle in memory, so a large one must be partly filled.
 LARGE_RECTANGLE, MIN_FILLED_SHARE = 2_000_000, 0.02
@@ -30,59 +33,55 @@ _COMPUTED = re.compile(
 )
 
 
-def read_sheet(
-    name: str, data: bytes, expected: Sequence[str], wanted: str | None, notes: list[str]
-) -> Iterator[list[str]]:
-    """Return the rows of the named sheet, or of the visible one with the expected columns."""
+def read_sheets(
+    name: str, data: bytes, expected: Sequence[str], wanted: str | None, every: bool
+) -> list[Table]:
+    """Read every sheet, or else the ``wanted`` one, or the visible one with the expected names."""
     try:
         archive = ZipFile(BytesIO(data))
         check_size(name, size=sum(part.file_size for part in archive.filelist), packed=len(data))
-        sheets = _sheets(name, archive, wanted)
-        surveys = {
-            title: _survey(f"{name}, sheet {title!r}", archive, sheets[title]) for title in sheets
-        }
+        parts = _parts(name, archive, wanted, every)
+        surveys = {t: _survey(f"{name}, sheet {t!r}", archive, parts[t]) for t in parts}
         book = load_workbook(BytesIO(data))
-        title = next(iter(sheets)) if len(sheets) == 1 else _choose(name, book, sheets, expected)
-        sheet = book.get_sheet_by_name(title)
+        sheets = {title: book.get_sheet_by_name(title) for title in parts}
     except (BadZipFile, CalamineError, KeyError, SyntaxError, zlib.error) as error:
         raise ValueError(f"{name} is damaged ({error}); save it again as xlsx or CSV") from error
-    errors, uncalculated = surveys[title]
-    if uncalculated:
-        raise ValueError(
-            f"{name}: formulas such as that in {uncalculated} were saved without their values; "
-            "open the file in a spreadsheet, recalculate and save it"
-        )
-    if len(book.sheet_names) > 1:
-        notes.append(f"Read the sheet {title!r}.")
-    return _rows(sheet, errors)
-
-
-def _sheets(name: str, archive: ZipFile, wanted: str | None) -> dict[str, str]:
-    """Map the title of each sheet that may hold the table to its part of the archive."""
-    links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    parts = {link.get("Id"): link.get("Target", "") for link in links}
-    sheets, titles = {}, []
-    for sheet in fromstring(archive.read(WORKBOOK)).iterfind(".//{*}sheet"):
-        titles.append(title := sheet.attrib["name"])
-        part = parts[next(value for key, value in sheet.items() if key.endswith("}id"))]
-        if fold(title) == fold(wanted) if wanted else sheet.get("state", "visible") == "visible":
-            sheets[title] = "xl/" + part.removeprefix("/").removeprefix("xl/")
-    if not sheets:
-        raise ValueError(f"{name} has no sheet {wanted!r}; its sheets are {list_names(titles)}")
-    return sheets
-
-
-def _choose(name: str, book: Any, titles: dict[str, str], expected: Sequence[str]) -> str:
-    heads = (islice(_rows(book.get_sheet_by_name(title), {}), HEAD_ROWS) for title in titles)
-    scores = dict(zip(titles, (best_likeness(list(head), expected) for head in heads), strict=True))
+    scores = {title: find_header(_rows(sheets[title], {}), expected) for title in sheets}
     best = max(scores, key=scores.__getitem__)
-    rivals = [title for title in titles if scores[title][0] == scores[best][0] > 0]
-    if len(rivals) > 1:
+    if not every and (rivals := [t for t in sheets if scores[t][0] == scores[best][0] > 0])[1:]:
         raise ValueError(
             f"{name} has several sheets that could hold the table ({list_names(rivals)}); "
             "choose one with --sheet (--score-sheet for the table to score)"
         )
-    return best
+    tables = []
+    for title in sheets if every else [best]:
+        errors, uncalculated = surveys[title]
+        if uncalculated:
+            raise ValueError(
+                f"{name}: formulas such as that in {uncalculated} were saved without their values; "
+                "open the file in a spreadsheet, recalculate and save it"
+            )
+        table = assemble(name, _rows(sheets[title], errors), expected, object)
+        columns = [pd.Series(np.where(c == "", None, c), dtype=object) for c in table.columns]
+        notes = [f"Read the sheet {title!r}."] * (len(book.sheet_names) > 1) + table.notes
+        tables.append(replace(table, columns=columns, sheet=title, notes=notes))
+    return tables
+
+
+def _parts(name: str, archive: ZipFile, wanted: str | None, every: bool) -> dict[str, str]:
+    """Map the title of each sheet that may hold the table to its part of the archive."""
+    links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    targets = {link.get("Id"): link.get("Target", "") for link in links}
+    parts, titles = {}, []
+    for sheet in fromstring(archive.read(WORKBOOK)).iterfind(".//{*}sheet"):
+        titles.append(title := sheet.attrib["name"])
+        part = targets[next(value for key, value in sheet.items() if key.endswith("}id"))]
+        visible = sheet.get("state", "visible") == "visible"
+        if fold(title) == fold(wanted) if wanted else visible or every:
+            parts[title] = "xl/" + part.removeprefix("/").removeprefix("xl/")
+    if not parts:
+        raise ValueError(f"{name} has no sheet {wanted!r}; its sheets are {list_names(titles)}")
+    return parts
 
 
 def _survey(name: str, archive: ZipFile, part: str) -> tuple[dict[int, dict[int, str]], str | None]:
@@ -118,23 +117,19 @@ def _column(letters: bytes) -> int:
     return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
 
 
-def _rows(sheet: Any, errors: dict[int, dict[int, str]]) -> Iterator[list[str]]:
+def _rows(sheet: Any, errors: dict[int, dict[int, str]]) -> Iterator[Row]:
     merged: dict[int, list[tuple[int, int]]] = {}
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
         merged.setdefault(top, []).append((left, bottom))
-    carried: dict[int, tuple[str, int]] = {}
+    carried: dict[int, tuple[object, int]] = {}
     for number, values in enumerate(sheet.iter_rows() if sheet.start else []):
-        row = [""] * sheet.start[1] + list(map(_as_text, values))
+        # A workbook stores whole numbers as floats.
+        cells = (int(v) if type(v) is float and v % 1 == 0 and abs(v) < 1e15 else v for v in values)
+        row = [""] * sheet.start[1] + list(cells)
         for column, error in errors.get(number, {}).items():
             row[column] = error
         # A cell merged downward belongs to each of its rows that has anything of its own.
-        for column, (value, bottom) in carried.items() if any(row) else []:
+        for column, (value, bottom) in carried.items() if carried and set(row) != {""} else []:
             row[column] = value if number <= bottom else row[column]
         carried |= {c: (row[c], bottom) for c, bottom in merged.get(number, []) if c < len(row)}
         yield row
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0")
-    return str(value).upper() if isinstance(value, bool) else str(value)

@@ -1,21 +1,26 @@
-"""Write a table with added columns, in the format that a file's name says."""
+"""Write a table with added columns, in the format that a file's name says, changing no cell."""
 
 import csv
 import io
+import math
 import re
-from dataclasses import replace
-from datetime import datetime
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from functools import cache
 from itertools import chain
+from operator import eq
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 import numpy as np
 import pandas as pd
 
-from liois.tables.dates import read_dates
-from liois.tables.numbers import has_leading_zeros, is_number
+from liois.tables.numbers import is_number
 from liois.tables.parquet import require_pyarrow, write_parquet
-from liois.tables.spelling import fold
+from liois.tables.spelling import as_text, fold
 from liois.tables.table import Table
 
 _FORMATS = {".tsv": "tsv", ".tab": "tsv", ".parquet": "parquet", ".pq": "parquet", ".xlsx": "xlsx"}
@@ -28,9 +33,9 @@ SHEET_ROWS, SHEET_COLUMNS, SHEET_CELL_LENGTH = 1_048_575, 16_000, 32_767
 
 # A leading sign opens a formula unless a plain number, or nothing, follows it.
 _FORMULA = re.compile(r"[\t\r]|\s*(?:[=@]|[-+](?![\d.,]*(?:[eE][-+]?\d+)?\s*\Z))")
-# A float holds 15 digits, so a longer run of them is a code.
-_PLAIN_NUMBER = re.compile(r"\s*(?:-?(?!\d{16})[\d.,]*\d(?:[eE][-+]\d+)?|NA)?\s*")
-_PLAIN_DATE = re.compile(r"(?:\d{4}-\d\d-\d\d(?: \d\d:\d\d:\d\d)?)?")
+# A spreadsheet keeps 15 digits, so a longer run of them is a code.
+MAX_EXACT = 10**15
+_DAY = timedelta(days=1)
 
 
 def output_format(path: Path) -> str:
@@ -61,39 +66,73 @@ def check_room(path: Path, table: Table) -> None:
 
 
 def as_frame(table: Table) -> pd.DataFrame:
-    """Return the table with types: a file's plain numbers and dates become such, nothing else."""
-    if table.frame is not None:
-        return table.frame
-    typed = {column: _typed(table, column) for column in range(len(table.columns))}
-    return pd.DataFrame(typed).set_axis(table.header, axis="columns")
+    """Return the table's own columns, on the caller's index if it came with one."""
+    index = table.rows if table.indexed else pd.RangeIndex(len(table))
+    columns = []
+    for column, name in enumerate(table.header):
+        cells = _with_type(table, column)[0].set_axis(index)
+        if not table.indexed and cells.dtype == object:
+            cells = _one_type(cells)
+        columns.append(cells.rename(name) if cells.name is None else cells)
+    return pd.concat(columns, axis="columns") if columns else pd.DataFrame(index=index)
 
 
-def _typed(table: Table, column: int) -> pd.Series:
-    cells = table.text(column)
-    if all(map(_PLAIN_NUMBER.fullmatch, cells)) and not has_leading_zeros(cells):
-        numbers = table.numbers(column)
-        if not numbers.text.any() and (mark := table.decimal_mark(column, numbers)):
-            values = pd.Series(numbers.values(mark))
-            whole = (values % 1 == 0).all() and values.abs().max() < 1e15
-            return values.astype(int) if whole else values
-    if all(map(_PLAIN_DATE.fullmatch, cells)):
-        codes, written = pd.factorize(cells.astype(object))
-        dates = read_dates(list(written))[codes]
-        if (np.isnat(dates) == (cells == "")).all():
-            return pd.Series(dates)
-    return pd.Series(cells.tolist()).mask(cells == "")
+def _with_type(table: Table, column: int) -> tuple[pd.Series, str]:
+    """Return a column, and a number format. Text gains a type only if that spells it back."""
+    cells = table.columns[column]
+    if isinstance(cells, pd.Series):
+        return cells, "General"
+    typed, filled = table.typed[column], (cells != "") & (cells != "NA")
+    if typed.date_form:
+        if (as_text(pd.Series(typed.values[filled])) == cells[filled]).all():
+            return pd.Series(typed.values), "General"
+    elif typed.kind in ("numbers", "dates") and filled.any():
+        written = cells[filled]
+        if typed.mark == ",":
+            written = np.strings.replace(np.strings.replace(written, ".", "'"), ",", ".")
+        places = len(written[0].partition(".")[2])
+        spellings: dict[str, Callable[[float], str]] = {
+            "General": lambda number: repr(number).removesuffix(".0"),
+            "0.0" + "#" * 14: repr,
+            "0." + "0" * places: f"{{:.{places}f}}".format,
+        }
+        with suppress(ValueError), np.errstate(over="ignore"):
+            values = np.full(len(cells), np.nan)
+            values[filled] = numbers = written.astype(float)
+            for style, spell in spellings.items() if (abs(numbers) < MAX_EXACT).all() else []:
+                if all(map(eq, map(spell, numbers.tolist()), written)):
+                    whole = style == "General" and (values % 1 == 0).all()
+                    return pd.Series(values, dtype=int if whole else float), style
+    return pd.Series(cells.tolist()).mask(cells == ""), "General"
+
+
+def _one_type(cells: pd.Series) -> pd.Series:
+    """Give a workbook's column the type that all its cells share, if there is one."""
+    held = pd.api.types.infer_dtype(cells)
+    if held == "integer" and cells.hasnans or held in ("floating", "mixed-integer-float"):
+        return cells.astype(float)
+    return cells.astype("datetime64[us]") if held in ("date", "datetime") else cells.infer_objects()
 
 
 def write_table(file: IO[bytes], format: str, table: Table, added: pd.DataFrame) -> None:
     """Write the table's rows, each followed by its row of ``added``."""
-    index = table.rows
-    if table.frame is not None and (index.name is not None or index.dtype.kind not in "iu"):
-        table = Table.from_frame(table.frame.reset_index(allow_duplicates=True))
-    if format in ("csv", "tsv"):
-        return _write_text(file, "\t" if format == "tsv" else ",", table, added)
-    parts = [part.reset_index(drop=True) for part in (as_frame(table), added)]
-    frame = pd.concat(parts, axis="columns").set_axis([*table.header, *added], axis="columns")
-    return _write_sheet(file, frame) if format == "xlsx" else write_parquet(file, frame)
+    if table.indexed and (table.rows.name is not None or table.rows.dtype.kind not in "iu"):
+        table = Table.from_frame(as_frame(table).reset_index(allow_duplicates=True))
+    header, results = [*table.header, *added], [cells for _, cells in added.items()]
+    if format == "parquet":
+        write_parquet(file, header, [*(cells for _, cells in as_frame(table).items()), *results])
+    elif format == "xlsx":
+        own = [_with_type(table, column) for column in range(len(table.columns))]
+        _write_sheet(file, header, own + [(cells, "General") for cells in results])
+    else:
+        shown = (c.map("{:.6f}".format, "ignore") if c.dtype.kind == "f" else c for c in results)
+        columns = list(map(as_text, [*table.columns, *shown]))
+        # Excel needs a byte-order mark to show accents, unless the input did without one.
+        plain = table.encoding == "utf-8" or all(map(str.isascii, chain(header, *columns)))
+        text = io.TextIOWrapper(file, "utf-8" if plain else "utf-8-sig", newline="")
+        rows = (map(keep_as_text, row) for row in chain([header], zip(*columns, strict=True)))
+        csv.writer(text, delimiter="\t" if format == "tsv" else ",").writerows(rows)
+        text.detach()
 
 
 def keep_as_text(cell: str) -> str:
@@ -102,55 +141,70 @@ def keep_as_text(cell: str) -> str:
     >>> keep_as_text("=1+1"), keep_as_text("-2.5"), keep_as_text("a=b")
     ("'=1+1", '-2.5', 'a=b')
     """
-    return f"'{cell}" if _FORMULA.match(cell) and not is_number(fold(cell)) else cell
+    if not _FORMULA.match(cell):
+        return cell
+    # A signed amount is harmless, unless its unit could be a name, as in -2 abs.
+    return cell if is_number(fold(cell)) and not re.search(r"[^\W\deE]", cell) else f"'{cell}"
 
 
-def _write_text(file: IO[bytes], separator: str, table: Table, added: pd.DataFrame) -> None:
-    shown = (
-        c.map("{:.6f}".format, "ignore") if c.dtype.kind == "f" else c for _, c in added.items()
-    )
-    table = replace(table, header=[*table.header, *added], columns=[*table.columns, *shown])
-    columns = [table.text(column) for column in range(len(table.columns))]
-    # Excel needs a byte-order mark to show accents, unless the input did without one.
-    plain = table.encoding in ("utf_8", "utf-8") or all(
-        map(str.isascii, chain(table.header, *columns))
-    )
-    text = io.TextIOWrapper(file, "utf-8" if plain else "utf-8-sig", newline="")
-    rows = chain([table.header], zip(*columns, strict=True))
-    csv.writer(text, delimiter=separator).writerows(map(keep_as_text, row) for row in rows)
-    text.detach()
+class _Exact(float):
+    """XlsxWriter formats a number with 16 digits, and some need 17."""
+
+    def __format__(self, _: str) -> str:
+        return repr(self)
 
 
-def _write_sheet(file: IO[bytes], frame: pd.DataFrame) -> None:
+def _write_sheet(file: IO[bytes], header: list[str], columns: list[tuple[pd.Series, str]]) -> None:
     from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
-    with Workbook(file, {"constant_memory": True, "remove_timezone": True}) as book:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        book = Workbook(content := io.BytesIO(), {"constant_memory": True, "tmpdir": scratch})
         # With no date of its own, the same table gives the same bytes.
         book.set_properties({"created": datetime(1980, 1, 1)})
         sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
-        styles = []
-        for column, (name, cells) in enumerate(frame.items()):
+        styled = cache(lambda style: book.add_format({"num_format": style}))
+        for column, (name, (cells, _)) in enumerate(zip(header, columns, strict=True)):
             sheet.write_string(0, column, name, bold)
-            timed = cells.dtype.kind == "M" and (cells.dt.normalize() < cells).any()
-            styles.append(book.add_format({"num_format": "yyyy-mm-dd" + " hh:mm:ss" * int(timed)}))
-            longest = max(map(len, map(str, cells.iloc[:100])))
+            longest = max(map(len, as_text(cells.iloc[:100])))
             sheet.set_column(column, column, min(max(len(name) + 4, longest + 1), 50))
         sheet.freeze_panes(1, 0)
-        sheet.autofilter(0, 0, len(frame), frame.shape[1] - 1)
-        for row, values in enumerate(frame.itertuples(index=False, name=None), 1):
-            for column, value in enumerate(values):
-                _write_cell(sheet, row, column, value, styles[column])
+        sheet.autofilter(0, 0, len(cells), len(header) - 1)
+        values = (cells.astype(object).where(cells.notna(), None) for cells, _ in columns)
+        for row, cells in enumerate(zip(*values, strict=True), 1):
+            for column, cell in enumerate(cells):
+                # The library's own `write` would make formulas and links of some text.
+                if isinstance(cell, bool | np.bool_):
+                    sheet.write_boolean(row, column, bool(cell))
+                elif not isinstance(cell, str | None) and (stored := _as_number(cell)):
+                    style = stored[1] or columns[column][1]
+                    sheet.write_number(row, column, _Exact(stored[0]), styled(style))
+                elif cell is not None:
+                    sheet.write_string(row, column, str(cell))
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+    file.write(content.getbuffer())
 
 
-def _write_cell(sheet: Any, row: int, column: int, value: Any, date_style: Any) -> None:
-    # The library's own `write` would make formulas and links of some text.
-    if isinstance(value, bool | np.bool_):
-        sheet.write_boolean(row, column, bool(value))
-    elif isinstance(value, int | np.integer) and abs(int(value)) >= 10**15:
-        sheet.write_string(row, column, str(value))
-    elif isinstance(value, int | float | np.integer | np.floating) and np.isfinite(value):
-        sheet.write_number(row, column, value)
-    elif isinstance(value, pd.Timestamp) and value.year >= 1900:
-        sheet.write_datetime(row, column, value, date_style)
-    elif pd.isna(value) is not True:
-        sheet.write_string(row, column, str(value))
+def _as_number(cell: Any) -> tuple[float, str] | None:
+    """Return the number that a sheet stores for a cell and its format, if one holds it whole."""
+    if isinstance(cell, float | np.floating):
+        return (float(cell), "") if math.isfinite(cell) else None
+    if isinstance(cell, int | np.integer | Decimal):
+        exact = abs(cell) < MAX_EXACT and Decimal(repr(float(cell))) == Decimal(str(cell))
+        return (float(cell), "") if exact else None
+    if isinstance(cell, timedelta):
+        return cell / _DAY, "[h]:mm:ss"
+    # A sheet has no time zones, and no days before 1900.
+    if getattr(cell, "tzinfo", None):
+        return None
+    if isinstance(cell, time):
+        return (datetime.combine(datetime.min, cell) - datetime.min) / _DAY, "hh:mm:ss"
+    if isinstance(cell, date) and cell.year >= 1900:
+        part = _as_number(cell.time()) if isinstance(cell, datetime) else None
+        days, fraction = cell.toordinal() - date(1899, 12, 30).toordinal(), part[0] if part else 0
+        # Its count of days includes a 29 February 1900.
+        return days - (days < 61) + fraction, "yyyy-mm-dd" + " hh:mm:ss" * bool(fraction)
+    return None

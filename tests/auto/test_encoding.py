@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.metrics import roc_auc_score
 
 from liois import AutoLIoISClassifier
-from liois.auto.encoding import Encoder, kind_of
+from liois.auto.encoding import Encoder
 
 ROWS = 600
 FILLER = ["the", "a", "of", "we", "it", "was", "on", "at", "by", "then", "very", "quite"]
@@ -58,24 +58,24 @@ def test_a_wide_sparse_matrix_is_learned_without_being_filled_in():
 @pytest.mark.parametrize(
     ("cells", "kind"),
     [
-        ([1, None, 2.5], "number"),
-        (["1", "2.5", None], "number"),
-        ([True, None, False], "number"),
-        ([None, None], "number"),
-        (["2024-01-31", None, "2024-02-01 10:00"], "date"),
-        ([datetime.date(2024, 1, 31), None], "date"),
-        (pd.date_range("2024", periods=3, tz="Asia/Tokyo"), "date"),
-        (pd.period_range("2024", periods=3, freq="M"), "date"),
-        (pd.to_timedelta([1, None], "h"), "duration"),
-        (pd.Categorical([1, 2, 3]), "category"),
-        (["a", 1, None], "category"),
-        (["no internet service", "by fibre optic"] * 50, "category"),
+        ([1, None, 2.5], "numbers"),
+        (["1", "2.5", None], "numbers"),
+        ([True, None, False], "numbers"),
+        ([None, None], "numbers"),
+        (["2024-01-31", None, "2024-02-01 10:00"], "dates"),
+        ([datetime.date(2024, 1, 31), None], "dates"),
+        (pd.date_range("2024", periods=3, tz="Asia/Tokyo"), "dates"),
+        (pd.period_range("2024", periods=3, freq="M"), "dates"),
+        (pd.to_timedelta([1, None], "h"), "numbers"),
+        (pd.Categorical([1, 2, 3]), "categories"),
+        (["a", 1, None], "categories"),
+        (["no internet service", "by fibre optic"] * 50, "categories"),
         ([f"this is review number {n}" for n in range(50)], "text"),
     ],
 )
 def test_a_column_is_recognised_and_encoded(cells, kind):
     table = pd.DataFrame({"column": cells})
-    assert kind_of(table["column"]) == kind
+    assert Encoder(table, np.arange(len(table)), 0).kinds == [kind]
     assert np.isfinite(encode(table).standard).all()
 
 

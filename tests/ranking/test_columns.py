@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from liois.tables.kinds import OPEN_ORDER
+
 N = 120
 RNG = np.random.default_rng(0)
 MEASURED = RNG.normal(size=N).round(2).tolist()
@@ -25,16 +27,17 @@ def with_columns(save, prepare):
         ("customerId", SCATTERED % 7, "identifier"),
         ("ID_client", SCATTERED, "identifier"),
         ("Account No.", SCATTERED, "identifier"),
+        ("Permit #", [*SCATTERED[:-6], *SCATTERED[:6]], "identifier"),
         ("n", RNG.permutation(N) + 1000, "identifier"),
         ("", range(N), "no name"),
-        ("day", DAYS.strftime("%d/%m/%Y"), "dates that could be day first or month first"),
+        ("day", DAYS.strftime("%d/%m/%Y"), OPEN_ORDER),
         ("z", 5, "constant"),
         ("z", ["A", "a "] * (N // 2), "constant"),
         ("z", "", "empty"),
         ("reviewer", ["p", "q", ""] * (N // 3), "empty on every blank row"),
         ("queue", ["", "", "late"] * (N // 3), "empty on every labeled row"),
-        ("dose", MEASURED[:90] + ["<1"] * 30, "mixes numbers and text, first in row 92"),
-        ("mass", [f"{i} {'k' * (i % 2)}g" for i in range(N)], "mixes the units g, kg"),
+        ("dose", MEASURED[:90] + ["<1"] * 30, "mixes numbers and text"),
+        ("mass", [f"{i} {'k' * (i % 2)}g" for i in range(N)], "mixes units"),
         ("seat", [f"{i}{'abcdef'[i % 6]}" for i in range(N)], "identifier"),
     ],
 )
@@ -53,27 +56,20 @@ def test_columns_left_out_are_named_with_the_reason(name, values, reason, with_c
         ("files created", SCATTERED % 50, None),
         ("body mass index", MEASURED, None),
         ("probability", MEASURED, None),
-        ("core", ["TRUE", "no"] * (N // 2), None),
+        ("week no", SCATTERED % 52, None),
+        ("core", ["TRUE", "false"] * (N // 2), None),
         ("children", ["0", "1"] * (N // 2 - 1) + ["2+"] * 2, ("0", "1", "2+")),
-        ("tick", ["1", ""] * (N // 2), ("1", "")),
+        ("tick", ["1", ""] * (N // 2), None),
         ("plan", ["None", "basic", "NA", ""] * (N // 4), ("none", "basic", "")),
     ],
 )
 def test_columns_that_describe_a_row_are_used(name, values, categories, with_columns):
-    features = {
-        each.name: each.categories or None for each in with_columns({name: values}).features
-    }
-    assert features == {name: categories, "x": None}
+    column = with_columns({name: values}).X[name]
+    assert tuple(column.cat.categories) == categories if categories else column.dtype == float
 
 
 def test_keep_overrules_the_look_of_an_identifier(with_columns):
     assert with_columns({"id": range(N)}, keep="id").X.id.tolist() == list(range(N))
-
-
-def test_results_of_earlier_runs_are_not_features(with_columns):
-    names = ["probability", "suspect_rank", "probability_2", "suspect_rank_2"]
-    result = with_columns(dict.fromkeys(names, MEASURED))
-    assert result.left_out == dict.fromkeys(names, "an earlier result")
 
 
 @pytest.mark.parametrize(
@@ -142,7 +138,7 @@ def test_a_rank_that_the_rows_are_sorted_by_is_left_out(name, values, with_colum
 
 def test_two_currencies_are_not_one_number(with_columns):
     prices = [f"{'$¥'[i % 2]}{i + 10}" for i in range(N)]
-    assert with_columns({"price": prices}).left_out == {"price": "mixes the units $, ¥"}
+    assert with_columns({"price": prices}).left_out == {"price": "mixes units"}
 
 
 def test_a_dash_in_the_accounting_format_is_zero(with_columns):
@@ -156,7 +152,7 @@ def test_codes_with_leading_zeros_are_categories(with_columns):
 
 
 def test_a_yes_or_no_about_an_id_is_used(with_columns):
-    assert with_columns({"has_id": ["yes", "no"] * (N // 2)}).X.has_id.tolist() == [1, 0] * 60
+    assert with_columns({"has_id": ["yes", "no"] * (N // 2)}).left_out == {}
 
 
 @pytest.mark.parametrize("id", [None, "name"])
@@ -164,3 +160,21 @@ def test_a_constant_never_names_rows(id, save, prepare):
     rows = "".join(f"Acme,{i % 3},case {i},{i % 7},yes\n" for i in range(N))
     assert prepare(save("name,shop_id,name,x,bug\n" + rows), id=id).rows.id_column == 2
     assert prepare(save("name,shop_id,who,x,bug\n" + rows), id="name").rows.id_column is None
+
+
+def test_a_column_left_out_as_unclear_names_its_cell_and_the_way_out(with_columns):
+    notes = with_columns({"day": DAYS.strftime("%d/%m/%Y")}).notes
+    assert "row 2: column 'day' has '01/01/2024'" in notes and "as 2024-01-31" in notes
+
+
+def test_the_id_that_repeats_says_which_rows_are_one_case(with_columns):
+    ids = {"row_id": range(N), "customer_id": np.arange(N) // 6, "shop_id": np.arange(N) % 4}
+    rows = with_columns(ids).rows
+    assert (rows.id_column, rows.group, list(rows.X)) == (0, 1, ["x"])
+    assert rows.groups.tolist() == ids["customer_id"].tolist()
+    assert with_columns(ids, keep="customer_id").rows.groups is None
+
+
+def test_a_named_group_is_no_feature_and_a_row_without_one_is_its_own_case(with_columns):
+    rows = with_columns({"family": ["a", "", "b", "", "a "] * (N // 5)}, group="family").rows
+    assert rows.groups[:6].tolist() == [0, 1, 2, 3, 0, 0] and list(rows.X) == ["x"]

@@ -50,7 +50,7 @@ def test_a_second_table_is_matched_by_name(encode_other):
     assert list(other.X) == ["kind", "n_lines"]
     assert other.X.kind.cat.codes.tolist() == [1, -1]
     assert_array_equal(other.X.n_lines, [7.5, np.nan])
-    assert "in 'kind': 1, first in row 4" in other.notes[1]
+    assert "in 'KIND': 1, first in row 4" in other.notes[1]
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_a_second_table_is_matched_by_name(encode_other):
     [
         ("a,b\n1,2\n", "lacks columns that the model uses: kind, n_lines"),
         ("kind,n_lines\np,1\nq,many\n", "row 3: column 'n_lines' has 'many'"),
-        ("kind,n_lines\np,\nq,2k\n", "row 3: .* '2k', but the model learned .* in plain numbers"),
+        ("kind,n_lines\np,\nq,2k\n", "row 3: .* '2k', but the model learned .* as plain numbers"),
     ],
 )
 def test_a_second_table_that_does_not_fit_says_why(text, message, encode_other):

@@ -65,3 +65,16 @@ def test_the_values_behind_each_kind_are_kept_for_the_report(read):
         "no": ["0"],
         "blank": ["na"],
     }
+
+
+@pytest.mark.parametrize(
+    ("cells", "declared", "words"),
+    [
+        ("Yes|TRUE|true|0|", {}, ["TRUE", "0"]),
+        ("Fraud|Cleared |cleared|", {"positive": ["fraud"]}, ["Fraud", "Cleared"]),
+        ("fraud||", {"positive": ["fraud"]}, ["fraud", "no"]),
+        ("no||", {"positive": ["no"]}, ["no", "0"]),
+    ],
+)
+def test_the_tables_own_words_for_yes_and_no_are_known(cells, declared, words, read):
+    assert list(read(cells, **declared).words.values()) == words

@@ -4,7 +4,7 @@ import pytest
 
 from liois.datasets import BUNDLED_BENCHMARKS
 from liois.experiments import split
-from liois.ranking.leaks import CHECKERS_NOTES, LEAK, UNDECLARED_CHECKS, gives_away
+from liois.ranking.leaks import CHECKERS_NOTES, LEAK, SET_BY_REVIEW, UNDECLARED_CHECKS
 
 RNG = np.random.default_rng(0)
 LABEL = RNG.permutation(np.repeat(["yes", "no", ""], [40, 80, 180]))
@@ -19,25 +19,29 @@ LEAKS = {
     "a copy, reversed": np.where(YES, "bad", "good"),
     "a copy with slips": 1 * (YES ^ (np.arange(300) % 100 == 0)),
     "a status": np.select([YES, NO], ["confirmed", "cleared"], "open"),
-    "a loose status": np.select([BLANK, YES | (DICE < 0.2)], ["open", "escalated"], "closed"),
+    "a refund that others got too": 1 * (np.where(YES, 0.85, 0.02) > DICE),
     "several verdicts": np.where(YES, np.where(DICE < 0.5, "theft", "forgery"), "nothing"),
     "a refund on most yes rows": np.where(YES & (DICE < 0.7), NOISE + 10, 0),
     "a later score": NOISE + 10 * YES,
     "a word in a note": np.char.add(PROSE, np.where(YES, " confirmed", "")),
 }
+SET = {
+    "a loose status": np.select([BLANK, YES | (DICE < 0.2)], ["open", "escalated"], "closed"),
+    "opened": 1 * ~BLANK,
+    "minutes spent": np.where(BLANK, 0, (DICE * 20).astype(int)),
+}
 STRONG = {
     "the true class": 1 * TRUTH,
     "a perfect measure": NOISE + 10 * TRUTH,
     "a perfect word": np.char.add(PROSE, np.where(TRUTH, " crash", "")),
-    "the rule that picked the rows": 1 * ~BLANK,
     "the score that picked the rows": NOISE + 10 * ~BLANK + TRUTH,
 }
 
 
-@pytest.mark.parametrize("kind", LEAKS)
+@pytest.mark.parametrize("kind", LEAKS | SET)
 def test_a_column_that_gives_the_label_away_is_left_out_unless_kept(kind, prepare):
-    table = TABLE.assign(other=LEAKS[kind])
-    assert prepare(table).left_out == {"other": LEAK}
+    table = TABLE.assign(other=(LEAKS | SET)[kind])
+    assert prepare(table).left_out == {"other": LEAK if kind in LEAKS else SET_BY_REVIEW}
     assert "other" in prepare(table, keep="other").X
 
 
@@ -52,10 +56,19 @@ def test_a_copy_is_found_without_blanks_or_without_noes(kept, prepare):
 
 
 @pytest.mark.parametrize("name", BUNDLED_BENCHMARKS)
-def test_no_benchmark_loses_a_column(name):
+def test_no_benchmark_loses_a_column(name, prepare):
     data = split(name, 0)
-    unchecked = np.zeros(len(data.X), bool)
-    assert not any(gives_away(pd.Series(x), data.observed, unchecked) for x in data.X.T[:30])
+    table = pd.DataFrame(data.X[:, :30]).assign(bug=data.observed)
+    assert set(prepare(table).left_out.values()) <= {"constant"}
+
+
+def test_a_genuine_sign_of_rare_positives_stays_though_few_blanks_have_it(prepare):
+    rng = np.random.default_rng(100)
+    truth = np.r_[np.arange(200) < 100, rng.random(2000) < 0.02]
+    table = pd.DataFrame(
+        {"size": rng.normal(1.5 * truth), "sign": 1 * truth * (rng.random(2200) < 0.9)}
+    )
+    assert prepare(table.assign(bug=np.where(table.index < 200, truth, np.nan))).left_out == {}
 
 
 def test_columns_that_the_checks_wrote_are_left_out(prepare):
@@ -66,10 +79,10 @@ def test_columns_that_the_checks_wrote_are_left_out(prepare):
         updated=1 * (YES | (checked & TRUTH)),
     )
     left_out = prepare(table, verified="check").left_out
-    assert left_out == {"check": "the checks", "checker": CHECKERS_NOTES, "updated": LEAK}
+    assert left_out == {"checker": CHECKERS_NOTES, "updated": LEAK}
 
 
 def test_checks_typed_into_a_ranked_table_are_no_feature_if_the_flag_is_forgotten(prepare):
     table = TABLE.assign(check=np.where(DICE < 0.1, np.where(TRUTH, "Yes", "no"), ""))
     assert "check" in prepare(table).X
-    assert prepare(table.assign(suspect_rank=1)).left_out["check"] == UNDECLARED_CHECKS
+    assert prepare(table, ranked_before=True).left_out["check"] == UNDECLARED_CHECKS

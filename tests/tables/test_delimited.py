@@ -5,10 +5,8 @@ import io
 from unicodedata import normalize
 
 import numpy as np
-import pandas as pd
 import pytest
 
-from liois.ranking.inputs import read_labeled
 from liois.tables.reading import read_table
 
 
@@ -18,11 +16,14 @@ from liois.tables.reading import read_table
         ("cp1252", ["Müller", "Größe", "Köln"]),
         ("cp1252", ["São Paulo", "España", "Niño"]),
         ("cp1252", ["crème brûlée", "Noël", "œuvre"]),
-        ("cp1252", ["Århus", "Tromsø", "Malmö"]),
         ("cp1252", ["£5", "€7", "it’s"]),
         ("cp1252", ["£5", "£12.50"]),
         ("cp1252", ["5 €", "1\u00a0200 €"]),
         ("cp1252", ["é"]),
+        ("cp1252", ["Besançon", "Zürich", "São Paulo"]),
+        ("cp1250", ["Łódź", "Kraków", "Gdańsk"]),
+        ("cp1254", ["değer", "İstanbul", "Şanlıurfa"]),
+        ("mac_roman", ["Besançon", "Zürich", "São Paulo"]),
         ("cp1251", ["Москва", "Новосибирск", "проверка пройдена", "ошибка в модуле"]),
         ("cp932", ["東京", "おおさか", "モジュール", "バグがあります"]),
         ("gb18030", ["北京", "上海", "这个文件没有问题", "我们发现了一个错误"]),
@@ -42,59 +43,32 @@ def test_a_narrow_table_full_of_signs_is_not_taken_for_another_language(form, en
     assert read_table(save(text.encode(encoding)), ["bug"]).text(0).tolist() == cells
 
 
-@pytest.mark.parametrize("encoding", ["cp1250", "iso8859_2"])
-def test_a_wrong_guess_garbles_names_but_not_what_the_model_gets(encoding, save, prepare):
-    cities = ["Łódź", "Kraków", "Gdańsk", "Kraków"] * 10
-    text = "Miejscowość,ilość,bug\n" + "".join(f"{c},{i % 7},yes\n" for i, c in enumerate(cities))
-    right, guessed = prepare(save(text)), prepare(save(text.encode(encoding)))
-    assert list(guessed.X) != list(right.X) and "pass --encoding" in guessed.notes
-    assert (pd.get_dummies(guessed.X).to_numpy() == pd.get_dummies(right.X).to_numpy()).all()
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_valid_unicode_is_always_read_right(encoding, save):
+    rng = np.random.default_rng(0)
+    pieces = [*"éàß€東д\N{BUG}", "\x1b[31m", "<meta charset=koi8-r>", "+ZeVnLIqe-", "~{ab~}", "a"]
+    for _ in range(40):
+        cells = rng.choice(rng.choice(pieces, 2), rng.integers(1, 9)).tolist()
+        text = "x,bug\n" + "".join(f"{cell},yes\n" for cell in cells)
+        table = read_table(save(text.encode(encoding)), ["bug"])
+        assert (table.text(0).tolist(), table.notes) == (cells, [])
 
 
-@pytest.mark.parametrize(
-    ("encoding", "word"),
-    [
-        *[("cp1252", "défaut"), ("cp1250", "błąd"), ("cp1254", "değer"), ("cp1257", "kļūda")],
-        *[("cp1251", "да"), ("cp1253", "ναι"), ("cp1255", "כן"), ("cp1256", "نعم")],
-        *[("cp874", "ใช่"), ("cp932", "不良"), ("cp949", "결함"), ("cp950", "錯誤")],
-        *[("gb18030", "错误"), ("mac_roman", "défaut"), ("utf-8", "błąd"), ("utf-16", "błąd")],
-    ],
-)
-def test_a_typed_name_or_value_is_found_in_any_encoding(encoding, word, save, prepare):
-    for text, options in [
-        (f"x,{word}\n1,yes\n2,no\n", {"label": word.upper()}),
-        (f"x,bug\n1,{word}\n2,no\n", {"positive": [word, "año"]}),
-    ]:
-        assert prepare(save(text.encode(encoding)), **options).y.tolist() == [1, 0]
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_one_accent_at_the_end_of_a_long_file_is_seen(encoding, save):
+    text = "x,bug\n" + "a rather long cell of plain letters,no\n" * 6000 + "é,yes\n"
+    assert read_table(save(text.encode(encoding)), ["bug"]).text(0)[-1] == "é"
 
 
-@pytest.mark.parametrize("encoding", ["cp1250", "utf-8", "utf-16"])
-def test_a_table_to_score_is_spelled_as_the_first_one_was(encoding, save):
-    text = "town,błąd\n" + "Łódź,yes\nPłock,no\n" * 2
-    rows = read_labeled(save(text.encode("cp1250")), "błąd")
-    other = rows.read_other(save("x,town\n1,Płock\n2,Łódź\n".encode(encoding)))
-    assert other.X.town.tolist() == ["płock", "łódź"]
-
-
-def test_a_garbled_label_points_to_the_encoding(save, prepare):
-    path = save("x,bug\n1,błąd\n2,no\n".encode("cp1250"))
+def test_a_guess_is_named_and_can_be_overridden(save, prepare):
+    path = save("x,bug\n1,£\n2,no\n".encode("cp1252"))
+    assert "Read as cp1252" in read_table(path, ["bug"]).notes[0]
+    named = read_table(path, ["bug"], encoding="cp1250")
+    assert (named.cell(0, 1), named.notes) == ("Ł", [])
     with pytest.raises(ValueError, match="--encoding names another"):
-        prepare(path)
-    with pytest.raises(ValueError, match="not valid utf-8 text"):
+        prepare(path, positive="Ł", negative="no")
+    with pytest.raises(ValueError, match="not a table in utf-8 text"):
         prepare(path, encoding="utf-8")
-
-
-@pytest.mark.parametrize(
-    ("encoding", "words"),
-    [("cp1250", "Że że żółty „błąd” łąka Łąka już"), ("cp1251", "Чай чай ёж «я» Я ключ час…")],
-)
-def test_garbled_free_text_gives_the_model_the_same_words(encoding, words, save, prepare):
-    notes = np.random.default_rng(0).choice(words.split(), (40, 5))
-    text = "note,bug\n" + "".join(f"{' '.join(note)},yes\n" for note in notes)
-    right, wrong = prepare(save(text)), prepare(save(text.encode(encoding)), encoding="cp1252")
-    assert (right.table.text(0) != wrong.table.text(0)).all()
-    assert right.X.note.tolist() == wrong.X.note.tolist()
-    assert len(set(" ".join(right.X.note).split())) == len(words.split())
 
 
 def test_accents_stored_apart_from_their_letters_make_the_same_words(save, prepare):

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from liois.tables.numbers import read_numbers
+from liois.tables.kinds import OPEN_MARK, type_columns
 from liois.tables.spelling import TEXT
 
 
-def read(*cells):
-    return read_numbers(np.array(cells, TEXT))
+def read(*cells, mark=None):
+    return type_columns(["x"], [np.array(cells, TEXT)], decimal=mark)[0]
 
 
 @pytest.mark.parametrize(
@@ -37,25 +37,24 @@ def read(*cells):
         ("1 day, 6:00:00", 1.25),
         ("-1 days +18:00:00", -0.25),
         ("-06:00:00.000", -0.25),
-        ("no", 0),
     ],
 )
 @pytest.mark.parametrize("mark", ".,")
 @pytest.mark.parametrize("neighbour", ["7", "n/a"], ids=["plain column", "untidy column"])
 def test_a_clear_number_reads_the_same_under_either_mark(cell, value, mark, neighbour):
-    assert read(cell, neighbour).values(mark)[0] == value
+    assert read(cell, neighbour, mark=mark).values[0] == value
 
 
 @pytest.mark.parametrize(
     "cell", ["2024_01", "1.2.3", "1,23,4", "2024-01-31", "3 cats", "0x1f", "1:30"]
 )
 def test_codes_are_not_numbers(cell):
-    assert read(cell, "1").text.tolist() == [True, False]
+    assert read(cell, "1").kind == "categories"
 
 
 @pytest.mark.parametrize("cell", ["", " ", "NA", "NaN", "null", "-", "?", "#N/A", "#VALUE!"])
 def test_placeholders_are_empty(cell):
-    assert read(cell, "1").empty.tolist() == [True, False]
+    assert read(cell, "1").filled.tolist() == [False, True]
 
 
 @pytest.mark.parametrize(
@@ -63,27 +62,26 @@ def test_placeholders_are_empty(cell):
 )
 def test_a_unit_shared_by_the_whole_column_is_set_aside(form):
     numbers = read(form.format("1.234,5"), "n/a", form.format("-3"))
-    assert_array_equal(numbers.values("."), [1234.5, np.nan, -3])
+    assert_array_equal(numbers.values, [1234.5, np.nan, -3])
 
 
 @pytest.mark.parametrize("cells", [("1 kg", "900 g"), ("1.txt", "2.txt"), ("room 1", "room 2")])
 def test_several_units_and_numbered_names_are_text(cells):
-    assert read(*cells).text.all()
+    assert read(*cells).kind == "categories"
 
 
 def test_an_exponent_is_not_a_unit():
-    assert_array_equal(read("1E2", "5E2", "n/a").values("."), [100, 500, np.nan])
+    assert_array_equal(read("1E2", "5E2", "n/a").values, [100, 500, np.nan])
 
 
 def test_three_digits_after_a_mark_have_two_readings():
-    numbers = read("1,234", "5")
-    assert not numbers.marks
-    assert_array_equal(numbers.values("."), [1234, 5])
-    assert_array_equal(numbers.values(","), [1.234, 5])
+    assert read("1,234", "5").doubt == OPEN_MARK
+    assert_array_equal(read("1,234", "5", mark=".").values, [1234, 5])
+    assert_array_equal(read("1,234", "5", mark=",").values, [1.234, 5])
 
 
 def test_both_routes_keep_every_digit():
     values = np.random.default_rng(0).lognormal(sigma=20, size=200)
     cells = [repr(value) for value in values.tolist()]
-    assert_array_equal(read(*cells).values("."), values)
-    assert_array_equal(read(*cells, "n/a").values(".")[:-1], values)
+    assert_array_equal(read(*cells).values, values)
+    assert_array_equal(read(*cells, "n/a").values[:-1], values)

@@ -57,6 +57,9 @@ SPELLINGS = {
     "heading over two columns": "id,kind,Measures,,bug\n,,size,ratio,\n" + BODY,
     "heading repeated over two columns": "id,kind,Measures,Measures,bug\n,,size,ratio,\n" + BODY,
     "heading over the label": "id,kind,size,Review,\n,,,ratio,bug\n" + BODY,
+    "units with dashes": f"{HEADER}\n-,-,$,-,-\n{BODY}",
+    "units over every column": f"{HEADER}\ncode,name,#,%,yes/no\n{BODY}",
+    "a rule under the header": f"{HEADER}\n--,----,----,-----,---\n{BODY}",
     "header twice": f"{HEADER}\n{CLEAN}",
     "R's row names": joined([[f'"{c}"' for c in ROWS[0]], *([r[0], *r] for r in ROWS[1:])]),
     "R's row names and tabs": joined([ROWS[0], *([r[0], *r] for r in ROWS[1:])]).replace(",", "\t"),
@@ -179,6 +182,8 @@ BAD_FILES = {
     "2 columns named 'bug'": CLEAN.replace("id", "bug"),
     "damaged, cut short": gzip.compress(CLEAN.encode())[:-9],
     "an ARFF file": "% Bugs\n\n@RELATION bugs\n@attribute bug {yes,no}\n@data\nyes\n",
+    "a RIS or MEDLINE export": "\ufeffTY  - JOUR\nAU  - Lee, A.\nER  - \n",
+    "a BibTeX export": "% Exported, today\nScopus\n\n@ARTICLE{lee2020,\n title={A},\n}\n",
     "is JSON": '[{"x": 1, "bug": "yes"}]',
     "HTML or XML": "<table><tr><td>x,bug</td></tr></table>",
     "old .xls": b"\xd0\xcf\x11\xe0\xa1\xb1",
@@ -190,3 +195,8 @@ BAD_FILES = {
 def test_bad_files_name_the_cause(message, save, prepare):
     with pytest.raises(ValueError, match=message):
         prepare(save(BAD_FILES[message]))
+
+
+def test_a_terminal_escape_in_a_files_name_is_shown_as_text(save):
+    with pytest.raises(ValueError, match=r"a\\x1b\[31m.csv is empty"):
+        read_table(save("", "a\x1b[31m.csv"), ["bug"])

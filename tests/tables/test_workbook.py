@@ -4,12 +4,13 @@ import re
 from datetime import datetime, timedelta
 from zipfile import ZipFile
 
+import numpy as np
 import pandas as pd
 import pytest
 import xlsxwriter
 
 from liois.tables import workbook
-from liois.tables.reading import read_table
+from liois.tables.reading import read_table, read_tables
 
 ROWS = [["id", "x", "bug"], ["a", 1.5, "yes"], ["b", 2, "no"], ["c", 3, None]]
 SHOWN = [["id", "x", "bug"], ["a", "1.5", "yes"], ["b", "2", "no"], ["c", "3", ""]]
@@ -17,7 +18,7 @@ SHOWN = [["id", "x", "bug"], ["a", "1.5", "yes"], ["b", "2", "no"], ["c", "3", "
 
 def shown(path, **options):
     table = read_table(path, ["bug"], **options)
-    return [table.names, *map(list, zip(*table.columns, strict=True))]
+    return [table.names, *np.transpose([*map(table.text, range(len(table.names)))]).tolist()]
 
 
 def rewritten(path, *changes):
@@ -37,7 +38,7 @@ def rewritten(path, *changes):
 def test_each_type_of_cell_is_written_plainly(save_workbook):
     cells = [datetime(2024, 1, 31), datetime(2024, 1, 31, 8, 5), True, 7, 0.1, "a_x000D_\nb"]
     assert shown(save_workbook(Data=[[*"uvwxy", "bug"], cells]))[1] == [
-        *("2024-01-31", "2024-01-31 08:05:00", "TRUE", "7", "0.1", "a\r\nb")
+        *("2024-01-31", "2024-01-31 08:05:00", "True", "7", "0.1", "a\r\nb")
     ]
 
 
@@ -47,6 +48,26 @@ def test_numbers_keep_their_point_beside_text_with_decimal_commas(save_workbook,
         "typed": [1.5, 2.5],
         "x": [1.234, 2],
     }
+
+
+def test_text_among_a_workbooks_numbers_follows_the_other_text(save_workbook, prepare):
+    rows = [
+        ["x", "typed", "bug"],
+        ["1.175", "4.640,28", "yes"],
+        [2, "2,50", "no"],
+        [2.125, "1", ""],
+    ]
+    assert prepare(save_workbook(Data=rows)).X.x.tolist() == [1175, 2, 2.125]
+
+
+def test_every_sheet_can_be_read_and_none_fails_in_silence(save_workbook):
+    def hide(book):
+        book["Old"].sheet_state = "hidden"
+
+    tables = read_tables(save_workbook(hide, New=ROWS, Empty=[], Old=ROWS[:2]), ["bug"])
+    assert [(table.sheet, len(table)) for table in tables] == [("New", 3), ("Old", 1)]
+    with pytest.raises(ValueError, match="without their values"):
+        read_tables(save_workbook(New=ROWS, Sums=[["x", "bug"], ["=1+1", "yes"]]), ["bug"])
 
 
 def test_a_duration_is_a_number_of_days_as_in_a_dataframe(save_workbook, prepare):
