@@ -77,14 +77,12 @@ def _read_edits(git: Git, commits: dict[str, Commit]) -> None:
         name: [parent for parent in commit.parents if commits[parent].project == commit.project]
         for name, commit in commits.items()
     }
-    unreadable = set()
     for name, edit in _diff(git, [" ".join([name, *own[name]]) for name in commits], "-c"):
-        if edit.after in git.missing:
-            unreadable.add(f":(exclude,literal){edit.path}")
-        if edit.after:
-            commits[name].edits[edit.path] = edit
+        commits[name].edits[edit.path] = edit
     # Finding renames takes the files' contents, so ask only where a path is new.
     adding = [name for name in commits if not all(e.before for e in commits[name].edits.values())]
+    lost = {e.path for c in commits.values() for e in c.edits.values() if e.after in git.missing}
+    unreadable = [f":(exclude,literal){path}" for path in lost]
     pairs = [f"{name} {parent}" for name in adding for parent in own[name]]
     for name, edit in _diff(git, pairs, "-M", "-l0", "--diff-filter=R", "--", *unreadable):
         if not commits[name].edits.get(edit.path, edit).before:
@@ -92,7 +90,7 @@ def _read_edits(git: Git, commits: dict[str, Commit]) -> None:
 
 
 def _diff(git: Git, families: list[str], *options: str) -> Iterator[tuple[str, Edit]]:
-    """Compare each commit with the parents listed after it. Links and submodules are no files."""
+    """Compare each commit with the parents listed after it. Skip deletions and links."""
     output = git.ask("diff-tree", "--stdin", "-r", "--root", "--raw", "-z", *options, feed=families)
     fields = iter(output.split("\0"))
     for head in fields:
@@ -104,4 +102,5 @@ def _diff(git: Git, families: list[str], *options: str) -> Iterator[tuple[str, E
         *before, after = (blob if mode.startswith("100") else "" for mode, blob in sides)
         source = next(fields)
         path = next(fields) if status.startswith("R") else source
-        yield name, Edit(path, after, source, next(filter(None, before), ""))
+        if after:
+            yield name, Edit(path, after, source, next(filter(None, before), ""))

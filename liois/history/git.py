@@ -21,8 +21,8 @@ class Git:
 
     def __init__(self, path: str | os.PathLike[str], head: str = "HEAD") -> None:
         self.path, self.warnings = Path(path).expanduser(), list[str]()
-        if not which("git") or list(map(int, re.findall(r"\d+", self.ask("version")))) < [2, 20]:
-            raise OSError("git is not installed, or older than version 2.20")
+        if not which("git") or list(map(int, re.findall(r"\d+", self.ask("version")))) < [2, 25]:
+            raise OSError("git is not installed, or older than version 2.25")
         if self.ask("rev-parse", "--is-shallow-repository") == "true":
             raise ValueError(f"{path} is a shallow clone; run `git fetch --unshallow` in it first")
         if inner := self.ask("rev-parse", "--show-prefix"):

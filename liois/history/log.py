@@ -26,7 +26,7 @@ class Log:
     """
 
     def __init__(self, git: Git, rules: Rules, until: float = float("inf")) -> None:
-        self._git, self._objection = git, cache(rules.objection)
+        self._git, self._by_path = git, cache(rules.objection)
         whole = read_mainline(git)
         self.mainline = whole.loc[:until]
         if self.mainline.empty:
@@ -36,14 +36,13 @@ class Log:
         self._born: dict[int, int] = {}
         commits, rows = read_commits(git, self.mainline), []
         edits = {name: dict(self._follow(commit, commits)) for name, commit in commits.items()}
-        self._kept = {file for path, _, file in self._tree(until) if not self._objection(path)}
+        self._kept = {file for path, _, file in self._tree(until) if not self._by_path(path)}
         plain = {name: commit for name, commit in commits.items() if len(commit.parents) < 2}
         for name, commit in plain.items():
             changed = [
                 (file, edit.before, edit.after)
                 for file, edit in edits[name].items()
-                if edit.before != edit.after
-                and (file in self._kept or not self._objection(edit.path))
+                if edit.before != edit.after and not self._objection(edit.path, file)
             ]
             if len(changed) <= rules.max_files:
                 facts = commit.landed, commit.dated, commit.author, rules.is_fix(commit.message)
@@ -61,9 +60,7 @@ class Log:
         for edit in commit.edits.values():
             origins = [(project, edit.source, edit.before), (project, edit.source, "")]
             if others and not edit.before:  # imported, perhaps into a folder
-                tails = [
-                    edit.path.split("/", depth)[-1] for depth in range(edit.path.count("/") + 1)
-                ]
+                tails = re.findall(r"(?:^|/)(?=(.+))", edit.path, re.DOTALL)  # a/b/c, b/c and c
                 origins[:0] = [(o, t, b) for b in (edit.after, "") for o in others for t in tails]
             file = next((numbers[key] for key in origins if key in numbers), len(self._born))
             numbers[project, edit.path, edit.after] = file
@@ -73,6 +70,9 @@ class Log:
                 numbers[project, edit.path, ""] = file
             yield file, edit
 
+    def _objection(self, path: str, file: int) -> str:
+        return "" if file in self._kept else self._by_path(path)
+
     def _tree(self, moment: float) -> list[tuple[str, str, int]]:
         """List each file's path, blob and number. Links and submodules are no files."""
         listing = self._git.ask("ls-tree", "-r", "-z", self.mainline.loc[:moment].iloc[-1])
@@ -80,16 +80,11 @@ class Log:
         root = self.mainline.iloc[0]
         return [(path, blob, self._numbers[root, path, blob]) for blob, path in entries]
 
-    def between(self, start: float, end: float) -> pd.DataFrame:
-        """Return the changes that landed after one moment, up to and including another."""
-        return self.changes[self.changes["landed"].between(start, end, "right")]
-
     def files(self, moment: float) -> tuple[pd.DataFrame, Counter[str]]:
         """List the source files at a moment, and count the others by why they are left out."""
-        tree = self._tree(moment)
-        why = {path: "" if file in self._kept else self._objection(path) for path, _, file in tree}
-        sizes = self.sizes({blob for path, blob, _ in tree if not why[path]})
-        found = [(path, file, why[path] or sizes[blob]) for path, blob, file in tree]
+        tree = [(p, blob, f, self._objection(p, f)) for p, blob, f in self._tree(moment)]
+        sizes = self.sizes({blob for _, blob, _, why in tree if not why})
+        found = [(path, file, why or sizes[blob]) for path, blob, file, why in tree]
         rows = [(p, f, *size, self._born[f]) for p, f, size in found if isinstance(size, tuple)]
         left_out = Counter(reason for _, _, reason in found if isinstance(reason, str))
         return pd.DataFrame(rows, columns=list(_FILES)).astype(_FILES), left_out

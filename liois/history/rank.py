@@ -69,17 +69,13 @@ def rank_history(
     not_fix : str, optional
         A match in the first line overrules ``fix``. With the default ``fix``, it defaults to words
         such as "typo", "docs" and "test".
-    include : str or list of str, optional
-        Folders or patterns, such as ``"src/*.c"``, that are source; ``*`` also matches a slash.
-        By default, files in common languages that are not tests, examples or vendored.
-    exclude : str or list of str, optional
-        Folders or patterns to leave out as well.
+    include, exclude : str or list of str, optional
+        Folders or patterns, such as ``"src/*.c"``, to take and to leave out; ``*`` also matches a
+        slash. By default, take files in common languages that are not tests, examples or vendored.
     max_files : int, default=30
         A commit that changes more source files is a sweep, and counts for none of them.
-    out : str or path, optional
-        Write the table as CSV, TSV, xlsx or Parquet, as the name says.
-    report : str or path, optional
-        Write the report as one HTML page.
+    out, report : str or path, optional
+        Where to write the table (CSV, TSV, xlsx or Parquet, as its name says) and an HTML page.
     progress : bool, default=False
         Show the current step on standard error, once a run has become long.
     """
@@ -119,10 +115,8 @@ def rank_history(
 
 def as_moment(at: str | date | None) -> float:
     """Read a date as seconds since 1970."""
-    if at is None:
-        return float("inf")
     try:
-        moment = datetime.fromisoformat(str(at).strip())
+        moment = datetime.max if at is None else datetime.fromisoformat(str(at).strip())
     except ValueError:
         raise ValueError(f"--at takes a date such as 2024-01-31, not {at!r}") from None
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

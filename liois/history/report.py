@@ -1,8 +1,7 @@
 """Put a ranking of files into words, and write it."""
 
-import re
 from pathlib import Path
-from textwrap import fill, indent
+from textwrap import TextWrapper, fill
 from typing import Any
 
 import pandas as pd
@@ -12,7 +11,6 @@ from liois.tables.table import Table
 from liois.tables.writing import output_format, write_table
 from liois.templates import render
 
-SHOWN = 20
 NAMES = {"liois": "this list", "commits": "recent commits", "hotspot": "hotspot rule"}
 
 
@@ -39,21 +37,18 @@ def _count(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-def _what_was_read(table: pd.DataFrame, summary: dict[str, Any]) -> list[str]:
+def _findings(table: pd.DataFrame, summary: dict[str, Any]) -> tuple[list[str], pd.DataFrame]:
+    """Say what was read and measured, and tabulate what the list gained over simpler orders."""
     left_out = [f"{number:,} {why}" for why, number in summary["left_out"].items()]
-    return [
+    said = [
         *(f"Git said: {warning!r}" for warning in summary["warnings"]),
         f"{_count(len(table), 'source file')} as of the commit of {summary['date']}, likeliest to "
         f"get a fix in the next {summary['window_days']} days first. Of {summary['commits']:,} "
         f"commits, merges apart, {summary['fixes']:,} count as fixes to source files.",
         f"Files left out: {'; '.join(left_out) or 'none'}.",
     ]
-
-
-def _backtest(summary: dict[str, Any]) -> tuple[str, pd.DataFrame | None]:
-    """State the measured rate, and tabulate what the list gained over simpler orders."""
     if not (test := summary["backtest"]):
-        return "No backtest, and so no rate: too few files were fixed, or left unfixed.", None
+        return [*said, "No backtest: too few files were fixed, or left unfixed."], pd.DataFrame()
     top, orders = test["top"], pd.DataFrame(test).loc[list(test["precision"])].rename(NAMES)
     fixed = top * orders["precision"]
     per_line = 1000 * fixed / orders["lines"]
@@ -64,12 +59,12 @@ def _backtest(summary: dict[str, Any]) -> tuple[str, pd.DataFrame | None]:
         "gain ": (per_line.iloc[0] - per_line[1:]).map("{:+z.2f}".format),
         "average precision": orders["average_precision"].map("{:.2f}".format),
     }
-    rate = (
+    said.append(
         f"Backtest: ranked as of {test['date']}, {test['precision']['liois']:.0%} of the top {top} "
         f"got a fix in the next {summary['window_days']} days. A gain is this list's lead over "
         "another order. A fix to come does not show that a file has a bug today."
     )
-    return rate, pd.DataFrame(columns, orders.index).fillna("").rename_axis(columns=f"top {top} by")
+    return said, pd.DataFrame(columns, orders.index).fillna("").rename_axis(columns=f"top {top} by")
 
 
 def _printable(text: str) -> str:
@@ -79,16 +74,12 @@ def _printable(text: str) -> str:
 
 def text(table: pd.DataFrame, summary: dict[str, Any]) -> str:
     """Return the report for a terminal."""
-    lines = []
-    for file in table.head(SHOWN).to_dict("records"):
-        lines.append(f"{file['rank']:4}  {_printable(file['path'])}")
-        # Break lines between the facts, never inside one.
-        facts = " ".join(fact.replace(" ", "_") for fact in re.split("(?<=;) ", file["reasons"]))
-        lines.append(indent(fill(facts, 72).replace("_", " "), " " * 8))
-    read = "\n".join(fill(each, 80) for each in _what_was_read(table, summary))
-    rate, orders = _backtest(summary)
-    tested = [] if orders is None else [orders.to_string()]
-    return "\n\n".join([read, "\n".join(lines), fill(rate, 80), *tested])
+    wrap = TextWrapper(80, initial_indent=" " * 8, subsequent_indent=" " * 8).fill
+    top = table[["rank", "path", "reasons"]].head(20).to_numpy()
+    listed = "\n".join(f"{rank:4}  {_printable(path)}\n{wrap(why)}" for rank, path, why in top)
+    said, orders = _findings(table, summary)
+    tested = [orders.to_string()] if len(orders) else []
+    return "\n\n".join([listed, *(fill(each, 80) for each in said), *tested])
 
 
 def check_outputs(out: Path | None, page: Path | None) -> None:
@@ -107,7 +98,6 @@ def write(table: pd.DataFrame, facts: dict[str, Any], out: Path | None, page: Pa
             paths, rest = table[["path"]], table.drop(columns="path")
             write_table(file, output_format(out), Table.from_frame(paths), rest)
     if page:
-        words = {"read": _what_was_read(table, facts), "backtest": _backtest(facts)}
-        title = f"Files to read in {_printable(facts['repository'])}"
+        values = {"repository": _printable(facts["repository"]), "said": _findings(table, facts)}
         with whole_or_nothing(page) as file:
-            file.write(render("history/page.html", title=title, table=table, **words).encode())
+            file.write(render("history/page.html", table=table, **values).encode())

@@ -94,12 +94,9 @@ def measure(content: bytes) -> tuple[int, int] | str:
     """Count a file's lines and branch keywords, or say why no person wrote it."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         content = content.decode("utf-16", "replace").encode()
-    lines = len(content.splitlines())
-    faults = {
-        "empty": not content,
-        "binary": b"\0" in content,
-        "minified": len(content) > 300 * (lines + 1),
-        "generated": _GENERATED.search(content[:1500]),
-    }
-    fault = next((name for name, holds in faults.items() if holds), None)
-    return fault or (lines, len(_BRANCH.findall(content)))
+    if not content or b"\0" in content:
+        return "binary" if content else "empty"
+    lines, branches = len(content.splitlines()), len(_BRANCH.findall(content))
+    if len(content) > 300 * (lines + 1):
+        return "minified"
+    return "generated" if _GENERATED.search(content[:1500]) else (lines, branches)

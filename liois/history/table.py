@@ -23,7 +23,7 @@ FEWEST_DAYS, FEWEST_WINDOWS, FIXES_WANTED = 180, 3, 30
 
 def describe(log: Log, moment: float) -> pd.DataFrame:
     """Return the features of each source file, from what had landed by a moment."""
-    files, past = log.files(moment)[0], log.between(-np.inf, moment)
+    files, past = log.files(moment)[0], log.changes[log.changes["landed"] <= moment]
     years = (moment - past["dated"]) / YEAR
     weight, is_new = 0.5**years, years < 1
 
@@ -55,8 +55,9 @@ def with_scores(files: pd.DataFrame) -> pd.DataFrame:
 
 def labeled(log: Log, moment: float, window: float) -> pd.DataFrame:
     """Describe the files at a moment, and say which a fix touched in the window after it."""
-    files, later = describe(log, moment), log.between(moment, moment + window)
-    return files.assign(fixed=files["file"].isin(later["file"][later["fix"]]), moment=moment)
+    files = describe(log, moment)
+    fixes = log.changes.query("fix and @moment < landed <= @moment + @window")
+    return files.assign(fixed=files["file"].isin(fixes["file"]), moment=moment)
 
 
 def choose_window(log: Log) -> int:

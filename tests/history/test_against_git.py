@@ -161,7 +161,7 @@ def test_an_old_git_is_told_the_version_needed(written, tmp_path, monkeypatch):
     (tmp_path / "git").write_text("#!/bin/sh\necho git version 2.9.5\n")
     (tmp_path / "git").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(OSError, match="version 2.20"):
+    with pytest.raises(OSError, match="version 2.25"):
         Git(path)
 
 

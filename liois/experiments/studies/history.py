@@ -64,11 +64,9 @@ class Case:
         Only the contents differ. The history stays that of the window's start, or the fix itself
         would give the clean version away.
         """
-        fixes = pd.concat(
-            self.log.between(start, start + self.window).query("fix").assign(moment=start)
-            for start in self.past["moment"].unique()
-        ).drop_duplicates(["file", "moment"])
-        fixed = self.past.merge(fixes[["file", "moment", "before", "after"]])
+        fixes = self.past.merge(self.log.changes.query("fix"), on="file")
+        fixes = fixes[(fixes["landed"] - fixes["moment"]).between(0, self.window, "right")]
+        fixed = fixes.drop_duplicates(["file", "moment"])
         sizes = self.log.sizes({*fixed["before"], *fixed["after"]})
         sizes = {blob: size for blob, size in sizes.items() if isinstance(size, tuple)}
         fixed = fixed[fixed["before"].isin(sizes) & fixed["after"].isin(sizes)]
