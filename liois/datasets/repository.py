@@ -20,7 +20,7 @@ class Commits:
     def add(
         self,
         day: float,
-        message: str,
+        subject: str,
         files: Mapping[str, str | None],
         parents: Sequence[int] | None = None,
         author: str = "A",
@@ -34,7 +34,7 @@ class Commits:
             *(["reset refs/heads/main"] if parents is not None else []),
             f"commit refs/heads/main\nmark :{number}",
             f"committer {author} <{author}@example.com> {START + int(day * 86_400)} +0000",
-            f"data <<END\n{message}\nEND",
+            f"data <<END\n{subject}\nEND",
             *(f"{'merge' if i else 'from'} :{parent}" for i, parent in enumerate(parents or ())),
         ]
         for path, text in files.items():
