@@ -33,7 +33,7 @@ def shortest_way(
     """Split the reading between the ranked list and an audit, so as to prove the target soonest.
 
     ``chances`` has a line for each scenario, with the open rows in the order of the list.
-    Return the next step, and whether the plan ends in a new audit.
+    Return the next step, and whether a new audit would now end sooner than the one begun.
     """
     n_open, old = chances.shape[1], audit.tally
     gains, ways = np.pad(chances.cumsum(axis=1), [(0, 0), (1, 0)]), []
@@ -53,7 +53,7 @@ def shortest_way(
         ways.append((listed + cost, listed, cost, name))
     _, listed, cost, name = min(ways)
     step = ("next", listed, cost) if listed else (name, cost, 0)
-    return dict(zip(("list", "checks", "then_audit"), step, strict=True)), name == "new_audit"
+    return dict(zip(("list", "checks", "then_audit"), step, strict=True)), ways[0][3] == "new_audit"
 
 
 def _ahead(tally: Tally, left: float, drawn: int) -> Tally:
