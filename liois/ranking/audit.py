@@ -73,7 +73,7 @@ class Audit:
     gap: int | None = None
     """The rank of a row that was passed over."""
     blocked: bool = False
-    """Whether the next row in its order is gone from the table."""
+    """Whether the next row in its order is gone from the table, or has lost its rank."""
     only_finds: bool = False
     lost: bool = False
     """Whether an earlier audit's state was deleted or spoilt."""
@@ -103,7 +103,7 @@ def read_audit(
     places = state[2].astype(int).drop_duplicates()
     order = np.full(int(size), -1)
     order[places - 1] = places.index
-    audit = _follow(order, ranks, answers, int(number), stage == "audit")
+    audit = _follow(order, ranks, answers, first_copy, int(number), stage == "audit")
     untouched = np.array_equal(np.sort(order), np.flatnonzero(np.isnan(answers)))
     if ranks.notna().any() and (audit.begun or untouched):
         return audit
@@ -117,11 +117,16 @@ def _draw(answers: np.ndarray, first_copy: np.ndarray, number: int, seed: int) -
     # A row whose first copy is closed stands for itself.
     listed = pd.unique(np.where(is_open[first_copy[order]], first_copy[order], order))
     ranks = pd.Series(np.arange(len(listed)) + 1, listed, "Int64").reindex(range(len(answers)))
-    return _follow(order, ranks, answers, number, begun=False)
+    return _follow(order, ranks, answers, first_copy, number, begun=False)
 
 
 def _follow(
-    order: np.ndarray, ranks: pd.Series, answers: np.ndarray, number: int, begun: bool
+    order: np.ndarray,
+    ranks: pd.Series,
+    answers: np.ndarray,
+    first_copy: np.ndarray,
+    number: int,
+    begun: bool,
 ) -> Audit:
     """Read the answers along an order of row positions, in which -1 is a row that is gone."""
     present = order >= 0
@@ -145,7 +150,9 @@ def _follow(
         {"audit_rank": ranks, "audit_state": pd.Series(text, order[present], "string")}
     )
     waiting = ranks[np.isnan(answers)].dropna().sort_values()
-    blocked = drawn < len(order) and not present[drawn]
+    blocked = drawn < len(order) and not (
+        present[drawn] and first_copy[order[drawn]] in first_copy[waiting.index]
+    )
     gap = int(waiting.iloc[0]) if passed_over and len(waiting) and not blocked else None
     return Audit(columns, waiting.index.to_numpy(), tally, begun, fair, gap, blocked, only_finds)
 

@@ -109,6 +109,13 @@ def test_filtering_away_the_checked_negatives_measures_nothing():
     assert not audit.fair and (audit.blocked or not audit.begun)
 
 
+def test_an_audit_cannot_go_on_past_a_row_that_is_gone_or_has_no_rank():
+    table = audited()
+    following = ranks(table, 61, 61)
+    assert run(table[~following])[1].blocked and not run(table)[1].blocked
+    assert run(table.assign(audit_rank=table["audit_rank"].mask(following)))[1].blocked
+
+
 def test_deleted_and_added_rows_widen_the_interval():
     table = audited(100)
     low, high = run(table)[1].tally.interval()
