@@ -59,5 +59,6 @@ def _picture(figure: Figure) -> str:
     full, small = BytesIO(), BytesIO()
     figure.savefig(full, format="png", dpi="figure")
     plt.close(figure)
-    Image.open(full).convert("RGB").quantize(COLOURS, Image.Quantize.MAXCOVERAGE).save(small, "png")
-    return f"data:image/png;base64,{b64encode(small.getvalue()).decode()}"
+    few_colours = Image.open(full).convert("RGB").quantize(COLOURS, Image.Quantize.MAXCOVERAGE)
+    few_colours.save(small, "webp", lossless=True)
+    return f"data:image/webp;base64,{b64encode(small.getvalue()).decode()}"

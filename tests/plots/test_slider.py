@@ -5,6 +5,7 @@ from io import BytesIO
 
 import matplotlib.pyplot as plt
 import pytest
+from PIL import Image
 
 from liois.plots.slider import slider
 
@@ -14,7 +15,7 @@ def grey(level):
 
 
 def level_of(address):
-    return plt.imread(BytesIO(b64decode(address.partition(",")[2])))[0, 0, 0]
+    return Image.open(BytesIO(b64decode(address.partition(",")[2]))).getpixel((0, 0))[0] / 255
 
 
 def test_each_value_has_its_frame_and_the_still_is_the_start():
