@@ -12,9 +12,15 @@ document.addEventListener("DOMContentLoaded", () => {
       click.stopPropagation();
       part.parentElement.click();
     });
+
+  // On a phone the contents are a drawer, which a link within the page would leave open.
+  document.addEventListener("click", ({ target }) => {
+    target.closest("a")?.closest("dialog")?.close();
+  });
 });
 
-// How Sphinx's search ranks what it finds: chapters first, unless the query is a name in the API.
+// How Sphinx's search ranks what it finds. First comes a name in the API, then a chapter on the
+// query, a section that begins with it, the how-to, and a section that mentions it.
 var Scorer = {
   objNameMatch: 11,
   objPartialMatch: 0,
@@ -28,9 +34,17 @@ var Scorer = {
     const query = new URLSearchParams(location.search).get("q")?.trim() ?? "";
     if (page === "book/api") {
       const isName = /[A-Z_]/.test(query.slice(1)) && title.endsWith(`.${query}`);
-      return isName ? 300 : score / 100;
+      return isName ? 500 : score / 100;
     }
-    const isAboutIt = !anchor && title.toLowerCase().includes(query.toLowerCase());
-    return isAboutIt ? score + 200 : score;
+    const words = (text) => ` ${splitQuery(text.toLowerCase()).join(" ")} `;
+    const phrase = words(query);
+    if (!anchor && words(title).includes(phrase)) return score + 400;
+
+    const headings = Object.entries(Search._index.alltitles)
+      .filter(([, places]) => places.some(([at]) => Search._index.docnames[at] === page))
+      .map(([heading]) => words(heading));
+    if (headings.some((heading) => heading.startsWith(phrase))) return score + 300;
+    if (page === "book/own_table") return score + 200;
+    return headings.some((heading) => heading.includes(phrase)) ? score + 100 : score;
   },
 };

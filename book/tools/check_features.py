@@ -11,7 +11,10 @@ SEARCHES = {
     "excel": {"own_table", "files"},
     "install": {"index"},
     "AutoLIoISClassifier": {"api"},
+    "Theorem 1": {"ois_risk"},
+    "Theorem 3": {"guarantees"},
 }
+SLIDERS = ("ois_risk", "liois_risk", "class_prior")
 
 
 def check_features(tab: Page, site: Path) -> Iterator[str]:
@@ -32,6 +35,19 @@ def check_features(tab: Page, site: Path) -> Iterator[str]:
         found = tab.eval_on_selector_all("ul.search a", "links => links.map(a => a.pathname)")
         if not found or Path(found[0]).stem not in pages:
             yield f"searching for {query!r} gives {[Path(page).stem for page in found[:3]]} first"
+
+    for name in SLIDERS:
+        tab.goto(f"{root}/book/{name}.html")
+        picture = tab.locator(".slider-figure img")
+        still = picture.get_attribute("src")
+        tab.locator(".slider-figure input").press("ArrowLeft")
+        if picture.get_attribute("src") == still:
+            yield f"the slider in {name} does not change its figure"
+
+    tab.locator("button.secondary-toggle:visible").click()
+    tab.locator("dialog[open] a.nav-link").last.click()
+    if tab.locator("dialog[open]").count():
+        yield "the contents stay open after a tap on a section"
 
     tab.goto(f"{root}/book/benchmarks.html")
     solution = tab.locator(".solution.dropdown").last
