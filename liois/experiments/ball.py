@@ -1,4 +1,4 @@
-"""Linear models in a norm ball on the synthetic population, where risk and bound are known."""
+"""Linear models in a norm ball on the synthetic population, where the true risk is known."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -14,28 +14,13 @@ from liois.solvers import Solution, SolverError, minimise
 
 RADIUS = 4.0
 REACH = 3.0
-# The largest norm of a feature vector with its constant, and so the largest score.
-MAX_SCORE = RADIUS * np.hypot(REACH, 1)
-DELTA = 0.05
 GRID_STEP = 0.1
-SETTINGS = {"radius": RADIUS, "reach": REACH, "delta": DELTA, "grid_step": GRID_STEP}
+SETTINGS = {"radius": RADIUS, "reach": REACH, "grid_step": GRID_STEP}
 
 
 def features(X: np.ndarray) -> np.ndarray:
     """Pull each point into a disc, since a bounded loss needs bounded scores."""
     return X / np.maximum(1, np.linalg.norm(X, axis=1, keepdims=True) / REACH)
-
-
-def largest_loss(loss: str) -> float:
-    """Return the constant B: the most that one row can cost any model in the ball."""
-    return float(get_loss(loss)(-MAX_SCORE))
-
-
-def sampling_error(loss: str, n_rows: int, delta: float) -> float:
-    """Return what one sample adds to a bound: ``4 L R + 2 B sqrt(ln(2 / delta) / (2 n))``."""
-    complexity = MAX_SCORE / np.sqrt(n_rows)
-    deviation = np.sqrt(np.log(2 / delta) / (2 * n_rows))
-    return float(4 * get_loss(loss).lipschitz * complexity + 2 * largest_loss(loss) * deviation)
 
 
 def direct_search(risk: Risk, phi: np.ndarray, loss: str) -> Solution:

@@ -19,7 +19,7 @@ PENALTIES = np.logspace(-3, 1, 10)
 SETTINGS = {"centres": CENTRES, "widths": WIDTHS.tolist(), "penalties": PENALTIES.tolist()}
 
 
-class Grid(NamedTuple):
+class Fits(NamedTuple):
     """For each setting, its call on every row, and its error on the labels that it was given."""
 
     calls: np.ndarray
@@ -39,7 +39,7 @@ def ridge_path(risk: Risk, bases: np.ndarray, labeled: np.ndarray) -> tuple[np.n
 
 def fit_grid(
     X: np.ndarray, data: Split, rows: np.ndarray, candidates: Sequence[Risk], seed: int
-) -> Grid:
+) -> Fits:
     """Minimise each risk, which is over ``rows``, at every width and penalty.
 
     The validation score is that of ``LIoISClassifier``, from leave-one-out scores with the risk's
@@ -59,4 +59,4 @@ def fit_grid(
         heights, held_out = (np.hstack(part) for part in zip(*paths, strict=True))
         calls.append((bases @ heights).T > 0)
         validation += [error(g, "zero_one") + 1e-6 * error(g, "squared") for g in held_out.T]
-    return Grid(np.vstack(calls), np.array(validation))
+    return Fits(np.vstack(calls), np.array(validation))

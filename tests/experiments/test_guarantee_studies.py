@@ -22,13 +22,10 @@ def test_the_best_logistic_model_is_nearly_the_log_odds():
     assert [*best.coef, best.intercept] == pytest.approx([2, 2, np.log(0.4 / 0.6)], abs=0.01)
 
 
-def test_only_the_uncorrected_bound_survives_infinite_samples():
-    limits = {
-        method: guarantees.bound(method, "ramp", GaussianPopulation(), 0.6, [10**14] * 3)
-        for method in ("oIS", "corrected", "equation (9)")
-    }
-    assert max(limits["oIS"], limits["corrected"]) < 1e-5
-    assert limits["equation (9)"] > guarantees.floor("equation (9)", "ramp") > 1e-4
+def test_only_the_uncorrected_objective_keeps_a_floor_on_infinite_samples():
+    for method in ("oIS", "corrected"):
+        assert abs(guarantees.floor(method, "ramp")) < 1e-6
+    assert guarantees.floor("equation (9)", "ramp") > 1e-4
 
 
 def test_the_ratio_class_contains_the_true_ratio():
@@ -39,11 +36,14 @@ def test_the_ratio_class_contains_the_true_ratio():
     assert guarantees.bases(X) @ heights == pytest.approx(population.ratio_plus(X))
 
 
-def test_pseudo_positives_are_as_far_from_the_positives_as_the_share_they_miss():
+def test_pseudo_positives_stop_at_the_boundary_which_true_positives_cross():
     # In x1 + x2 the positives are N(2, 2), and the optimal classifier cuts at log(1.5) / 2.
-    missed = norm.cdf(np.log(1.5) / 2, loc=2, scale=np.sqrt(2))
-    distance = guarantees.ratio_trial("pseudo-positives", 25, seed=0)["distance"]
-    assert distance == pytest.approx(missed, abs=0.01)
+    cut, rng = np.log(1.5) / 2, np.random.default_rng(0)
+    true, pseudo = (
+        np.mean(guarantees.numerator_sample(source, 20_000, rng).sum(axis=1) < cut)
+        for source in ("true positives", "pseudo-positives")
+    )
+    assert pseudo == 0 and true == pytest.approx(norm.cdf(cut, 2, np.sqrt(2)), abs=0.01)
 
 
 @pytest.mark.parametrize(("share", "size"), [(0.1, 400), (0.5, 100)])

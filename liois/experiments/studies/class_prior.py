@@ -1,5 +1,7 @@
 """How well the class prior can be estimated, and what an error in it costs LIoIS."""
 
+from typing import Any
+
 import numpy as np
 
 from liois.datasets import BUNDLED_BENCHMARKS, GaussianPopulation, load, observe
@@ -40,27 +42,16 @@ def estimate_trial(
     return {"prior": float(np.mean(y[unlabeled] > 0)), "estimate": estimate}
 
 
-_RUNS = {"method": METHODS, "seed": range(5)}
+def _sweep(sweep: str, datasets: Any, shares: Any, noises: Any, rates: Any) -> list[dict[str, Any]]:
+    conditions = {"dataset": datasets, "share": shares, "noise": noises, "rate": rates}
+    return grid(sweep=[sweep], **conditions, method=METHODS, seed=range(5))
+
 
 PRIOR_ESTIMATES = Study(
     "Five estimators of the class prior, by true share and by kind of noise",
     estimate_trial,
-    grid(
-        sweep=["share"],
-        dataset=("synthetic", *BUNDLED_BENCHMARKS),
-        share=SHARES,
-        noise=["graded"],
-        rate=[0.2],
-        **_RUNS,
-    )
-    + grid(
-        sweep=["noise"],
-        dataset=["synthetic"],
-        share=[0.5],
-        noise=("uniform", "graded", "hardest"),
-        rate=(0, 0.2, 0.4),
-        **_RUNS,
-    ),
+    _sweep("share", ("synthetic", *BUNDLED_BENCHMARKS), SHARES, ["graded"], [0.2])
+    + _sweep("noise", ["synthetic"], [0.5], ("uniform", "graded", "hardest"), (0, 0.2, 0.4)),
     settings={"max_unlabeled": MAX_UNLABELED, "labeled_per_class": LABELED_PER_CLASS},
 )
 

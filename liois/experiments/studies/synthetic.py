@@ -25,12 +25,8 @@ def draw(seed: int, noise: str = "graded") -> Split:
 def describe(coef: np.ndarray, intercept: float) -> dict[str, float]:
     """Compare the boundary of ``coef @ x + intercept`` with the best one, ``x1 + x2 = 0``.
 
-    Returns
-    -------
-    dict
-        ``error``, the exact error rate in per cent; ``angle``, the anticlockwise turn from the
-        best boundary in degrees; and ``offset``, the distance from the origin, positive if the
-        origin is called negative. The last two determine the line.
+    ``error`` is the exact error rate in per cent, ``angle`` the anticlockwise turn in degrees, and
+    ``offset`` the distance from the origin, positive if the origin is called negative.
     """
     length = np.linalg.norm(coef)
     if not length > 0:
