@@ -13,6 +13,7 @@ from liois.tables.dates import is_date, numbered_dates, read_dates
 from liois.tables.numbers import is_placeholder, read_numbers
 from liois.tables.spelling import (
     NO_VALUE,
+    TEXT,
     Cells,
     as_text,
     distinct_values,
@@ -90,12 +91,8 @@ def type_columns(
 def _type(name: str, cells: Cells, like: Typed | None, mark: str | None) -> Typed:
     """Take a column's own type if it has one, and otherwise read its cells."""
     wanted = like.kind if like else ""
-    if isinstance(cells.dtype, pd.CategoricalDtype) and wanted in ("", "categories"):
-        # Only the names need reading, and the code -1 picks the "" put after them.
-        names = _words(np.append(as_text(pd.Series(cells.dtype.categories)), ""), "categories")
-        return replace(names, values=names.values[pd.Categorical(cells).codes])
-    if wanted in ("categories", "text"):
-        return _words(as_text(cells), wanted)
+    if wanted in ("categories", "text") or (cells.dtype.name == "category" and not like):
+        return _words(cells, wanted or "categories")
     typed = (_stored(cells) if isinstance(cells, pd.Series) else None) or _read(cells, like, mark)
     dated = wanted == "dates" if like else not _DATE_NAMES.isdisjoint(name_words(name))
     if dated and typed.kind == "numbers":
@@ -111,6 +108,8 @@ def _stored(cells: pd.Series) -> Typed | None:
         cells = cells.dt.to_timestamp()
     held = {"m": "timedelta", "M": "date"}.get(cells.dtype.kind) or "floating"
     if cells.dtype.kind not in "biufmM":
+        if isinstance(cells.dtype, pd.StringDtype):
+            return None
         held = pd.api.types.infer_dtype(cells := cells.astype(object).where(cells.notna(), None))
     if held in ("date", "datetime"):
         times = pd.to_datetime(cells, utc=True, errors="coerce").dt.tz_localize(None)
@@ -119,31 +118,29 @@ def _stored(cells: pd.Series) -> Typed | None:
         return Typed("numbers", pd.to_timedelta(cells).to_numpy("m8[us]") / np.timedelta64(1, "D"))
     if held in ("floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty"):
         return Typed("numbers", cells.to_numpy(float, na_value=np.nan))
-    if cells.map(pd.api.types.is_list_like).any():
-        return replace(_words(as_text(cells)), doubt=NESTED, at=int(cells.notna().argmax()))
-    return None if cells.notna().any() else Typed("numbers", np.full(len(cells), np.nan))
+    nested = held == "mixed" and (lists := cells.map(pd.api.types.is_list_like)).any()
+    return replace(_words(cells), doubt=NESTED, at=int(lists.argmax())) if nested else None
 
 
 def _read(cells: Cells, like: Typed | None, mark: str | None) -> Typed:
     """Read text as numbers or dates, if most of a sample of it is such."""
-    text = as_text(cells)
-    filled = text[(text != "") & (text != "NA")]
-    sample = filled[:: len(filled) // 200 + 1]
+    filled = cells.dropna() if isinstance(cells, pd.Series) else cells[cells != ""]
+    sample = as_text(filled.take(np.arange(0, len(filled), len(filled) // 200 + 1)))
     folded = [cell for cell in map(fold, sample) if not is_placeholder(cell)]
     point, comma, empty, _ = read_numbers(sample)
     numeric = np.sum(np.isnan(np.fmax(point, comma)) & ~empty) <= len(folded) / 2
     if numeric or (like and like.kind == "numbers"):
-        return _numbers(cells, text, like, mark)
+        return _numbers(cells, like, mark)
     if not like and sum(map(is_date, folded)) <= len(folded) / 2:
-        return _words(text)
-    codes, distinct = distinct_values(text)
+        return _words(cells)
+    codes, distinct = distinct_values(text := as_text(cells))
     if read := read_dates(distinct, like.date_form if like else None):
         return Typed("dates", read[0][codes], date_form=read[1])
     return replace(_words(text), doubt=OPEN_ORDER, at=int(np.argmax(text != "")))
 
 
-def _numbers(cells: Cells, text: np.ndarray, like: Typed | None, mark: str | None) -> Typed:
-    point, comma, empty, units = read_numbers(text)
+def _numbers(cells: Cells, like: Typed | None, mark: str | None) -> Typed:
+    point, comma, empty, units = read_numbers(text := as_text(cells))
     if cells.dtype == object:
         # A workbook's own numbers say nothing of how the text among them was typed.
         comma = np.where([isinstance(cell, float) for cell in cells], point, comma)
@@ -167,10 +164,13 @@ def _numbers(cells: Cells, text: np.ndarray, like: Typed | None, mark: str | Non
     return Typed("numbers", np.where(np.isnan(first), second, first), mark, "".join(units))
 
 
-def _words(text: np.ndarray, kind: str = "") -> Typed:
+def _words(cells: Cells, kind: str = "") -> Typed:
     """Return strings as free text, or as categories whose case and spacing do not count."""
-    codes, written = pd.factorize(text.astype(object))
-    varied = np.sum(written != "") > min(TEXT_DISTINCT, TEXT_SHARE * np.sum(text != ""))
+    # Any object may be a list, which cannot be counted as it is.
+    cells = as_text(cells).astype(object) if cells.dtype.name in ("object", TEXT.name) else cells
+    codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+    written = as_text(pd.Series(distinct)).astype(object)
+    varied = np.sum(written != "") > min(TEXT_DISTINCT, TEXT_SHARE * np.sum((written != "")[codes]))
     if kind == "text" or (not kind and varied and mean_words(written[written != ""]) >= TEXT_WORDS):
         texts = [unicodedata.normalize("NFC", cell) for cell in written]
         return Typed("text", np.array(texts, object)[codes])

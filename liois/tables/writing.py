@@ -13,6 +13,7 @@ from itertools import chain
 from operator import eq
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from traceback import clear_frames
 from typing import IO, Any
 
 import numpy as np
@@ -84,7 +85,8 @@ def _with_type(table: Table, column: int) -> tuple[pd.Series, str]:
         return cells, "General"
     typed, filled = table.typed[column], (cells != "") & (cells != "NA")
     if typed.date_form:
-        if (as_text(pd.Series(typed.values[filled])) == cells[filled]).all():
+        times = pd.Series(typed.values[filled])
+        if times.min().year >= 1900 and (as_text(times) == cells[filled]).all():
             return pd.Series(typed.values), "General"
     elif typed.kind in ("numbers", "dates") and filled.any():
         written = cells[filled]
@@ -184,6 +186,8 @@ def _write_sheet(file: IO[bytes], header: list[str], columns: list[tuple[pd.Seri
         try:
             book.close()
         except FileCreateError as error:
+            # Its half-made archive must go now, or it complains as the program ends.
+            clear_frames(error.args[0].__traceback__)
             raise error.args[0] from None
     file.write(content.getbuffer())
 

@@ -98,3 +98,47 @@ def test_a_cell_that_cannot_be_a_number_is_named():
     for cell, cause in [("lots", "must hold numbers"), (np.inf, "infinity")]:
         with pytest.raises(ValueError, match=f"'amount'.*{cause}"):
             encode(table, pd.DataFrame({"amount": [cell]}))
+
+
+def test_a_column_of_lists_is_named_and_used():
+    table = pd.DataFrame({"tags": [["a", "b"], ["c"], None, np.array([1, 2])] * 5})
+    with pytest.warns(UserWarning, match="'tags' of X holds lists"):
+        assert len(np.unique(encode(table).unit, axis=0)) == 4
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "返金 確認 お客様 から 電話 が あり 注文 を しました",
+        "退款 感谢 客户 今天 打来 电话 询问 订单 的 情况",
+        "คืนเงิน ขอบคุณ ลูกค้า โทร มา ถาม เรื่อง สินค้า วัน นี้",
+        "वापसी_ धन्यवाद_ ग्राहक_ ने_ आज_ फ़ोन_ किया_ और_ पूछा_ था_",
+    ],
+    ids=["Japanese", "Chinese", "Thai", "Hindi"],
+)
+def test_text_in_any_script_is_text(words, prepare):
+    rng = np.random.default_rng(100)
+    yes, no, *filler = (word.replace("_", " ") for word in words.split())
+    truth = rng.random(200) < 0.3
+    notes = ["".join(rng.permutation([*rng.choice(filler, 7), yes if t else no])) for t in truth]
+    X = prepare(
+        pd.DataFrame({"note": notes, "bug": np.where(truth & (rng.random(200) < 0.5), "yes", "")})
+    ).X
+    terms = encode(X).terms.toarray() > 0
+    assert (terms == truth[:, None]).all(axis=0).any()
+
+
+def test_a_table_of_strings_is_encoded_as_the_command_would(save, prepare):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {
+            "amount": [f"{n:,.2f} €" for n in rng.lognormal(7, 1, 60)],
+            "day": pd.date_range("2024", periods=60, freq="5D").strftime("%d/%b/%Y"),
+            "note": [" ".join(rng.choice(FILLER, 6)) for _ in range(60)],
+            "town": rng.choice(["Oslo", "oslo ", "Bern", "NA", ""], 60),
+            "zip": rng.choice(["02139", "10001", "00501"], 60),
+        }
+    )
+    X = prepare(save(table.assign(bug=["yes", "no", ""] * 20).to_csv(index=False))).X
+    assert [dtype.kind for dtype in X.dtypes[:2]] == ["f", "M"]
+    assert (encode(table).unit == encode(X).unit).all()

@@ -1,5 +1,6 @@
 import csv
 import errno
+import tempfile
 from datetime import date, datetime
 from pathlib import Path
 
@@ -181,3 +182,23 @@ def test_a_column_that_the_format_has_no_type_for_keeps_its_values(name, write_a
     frame = pd.DataFrame({name: values for name, (values, _) in columns.items()})
     table = read_table(write_as(name, frame), ["bug"])
     assert [table.text(i).tolist() for i in range(7)] == [text for _, text in columns.values()]
+
+
+@pytest.mark.parametrize("room", [1_000, 30_000])
+def test_a_full_disk_under_a_workbook_gives_one_message_and_leaves_nothing(
+    room, tmp_path, monkeypatch
+):
+    resource = pytest.importorskip("resource")
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    frame = pd.DataFrame({"bug": ["yes", "no"] * (room // 100)})
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        with (
+            pytest.raises(ValueError, match="cannot write .*out.xlsx: File too large"),
+            whole_or_nothing(tmp_path / "out.xlsx") as file,
+        ):
+            write_table(file, "xlsx", read_table(frame, ["bug"]), frame[[]])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert not list(tmp_path.iterdir())
