@@ -101,8 +101,8 @@ def read_labeled(
     table = read_table(source, [str(label)], **reading)
     label_column = table.find(str(label))
     checks, case = (None if name is None else table.find(str(name)) for name in (verified, group))
-    words = map(_listed, (positive, negative, unlabeled))
-    labels = read_label_column(table, label_column, *words, verified=checks)
+    yes, no, blank = map(_listed, (positive, negative, unlabeled))
+    labels = read_label_column(table, label_column, yes, no, blank, checks)
 
     named = [] if id is None else table.matches(str(id)) or [table.find(str(id))]
     dropped, kept = _find_all(table, drop), _find_all(table, keep)
@@ -132,12 +132,13 @@ def read_labeled(
 
     ids = [column for column, why in left_out.items() if why == IDENTIFIER]
     called = [c for c in ids if c in named or has_identifier_name(table.names[c], table.typed[c])]
-    counts = {column: len(set(table.text(column))) for column in named or [*called, *ids]}
-    id_column = max((c for c in counts if counts[c] > 1), key=counts.__getitem__, default=None)
+    counts = {column: len(set(table.text(column))) for column in [*called, *ids]}
+    telling = (column for column in named or counts if counts[column] > 1)
+    id_column = max(telling, key=counts.__getitem__, default=None)
     if case is None:
-        counts = {column: _cases(table, column).max() + 1 for column in called}
+        counts = {c: _cases(table, c).max() + 1 for c in called if counts[c] < len(table)}
         fewest = max(MIN_DISTINCT, len(table) / MAX_ROWS_IN_A_CASE)
-        repeating = [column for column in called if fewest <= counts[column] < len(table)]
+        repeating = [column for column in counts if fewest <= counts[column] < len(table)]
         case = min(repeating, key=counts.__getitem__, default=None)
     _spare_spelling(table, ids)
     columns = Columns([Feature(table.names[c], c, typed[c].kind) for c in used], left_out)

@@ -13,7 +13,6 @@ from liois.tables.dates import is_date, numbered_dates, read_dates
 from liois.tables.numbers import is_placeholder, read_numbers
 from liois.tables.spelling import (
     NO_VALUE,
-    TEXT,
     Cells,
     as_text,
     distinct_values,
@@ -77,7 +76,8 @@ def type_columns(
     A cell such as 1.234 follows ``decimal``, else the rest of its column, else the table's other
     columns. Failing those a point is a decimal point, unless the file's separator is a semicolon.
     """
-    jobs = list(zip(map(str, names), columns, like or [None] * len(columns), strict=True))
+    earlier: Sequence[Typed | None] = like or [None for _ in columns]
+    jobs = list(zip(map(str, names), columns, earlier, strict=True))
     typed = [_type(*job, decimal) for job in jobs]
     marks = {each.mark for each in typed if each.kind == "numbers"} - {""}
     for place, each in enumerate(typed):
@@ -166,8 +166,9 @@ def _numbers(cells: Cells, like: Typed | None, mark: str | None) -> Typed:
 
 def _words(cells: Cells, kind: str = "") -> Typed:
     """Return strings as free text, or as categories whose case and spacing do not count."""
-    # Any object may be a list, which cannot be counted as it is.
-    cells = as_text(cells).astype(object) if cells.dtype.name in ("object", TEXT.name) else cells
+    # Other columns may hold lists, which cannot be counted as they are.
+    if not isinstance(cells.dtype, pd.StringDtype | pd.CategoricalDtype):
+        cells = as_text(cells).astype(object)
     codes, distinct = pd.factorize(cells, use_na_sentinel=False)
     written = as_text(pd.Series(distinct)).astype(object)
     varied = np.sum(written != "") > min(TEXT_DISTINCT, TEXT_SHARE * np.sum((written != "")[codes]))

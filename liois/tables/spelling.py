@@ -40,7 +40,7 @@ def as_text(cells: Cells) -> np.ndarray:
     if isinstance(cells, np.ndarray):
         return cells
     plain = isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "fM"
-    values = (cells.astype(str) if plain else cells).tolist()
+    values = cells.astype(str if plain else object).tolist()
     written = [_clock(value) if isinstance(value, timedelta) else str(value) for value in values]
     return np.where(cells.isna(), "", np.array(written, TEXT))
 

@@ -10,7 +10,6 @@ from typing import Any
 from xml.etree.ElementTree import fromstring
 from zipfile import BadZipFile, ZipFile
 
-import numpy as np
 import pandas as pd
 from python_calamine import CalamineError, load_workbook
 
@@ -62,7 +61,7 @@ def read_sheets(
                 "open the file in a spreadsheet, recalculate and save it"
             )
         table = assemble(name, _rows(sheets[title], errors), expected, object)
-        columns = [pd.Series(np.where(c == "", None, c), dtype=object) for c in table.columns]
+        columns = [pd.Series(c, dtype=object).mask(c == "", None) for c in table.columns]
         notes = [f"Read the sheet {title!r}."] * (len(book.sheet_names) > 1) + table.notes
         tables.append(replace(table, columns=columns, sheet=title, notes=notes))
     return tables

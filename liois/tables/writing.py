@@ -21,7 +21,7 @@ import pandas as pd
 
 from liois.tables.numbers import is_number
 from liois.tables.parquet import require_pyarrow, write_parquet
-from liois.tables.spelling import as_text, fold
+from liois.tables.spelling import TEXT, as_text, fold
 from liois.tables.table import Table
 
 _FORMATS = {".tsv": "tsv", ".tab": "tsv", ".parquet": "parquet", ".pq": "parquet", ".xlsx": "xlsx"}
@@ -36,7 +36,7 @@ SHEET_ROWS, SHEET_COLUMNS, SHEET_CELL_LENGTH = 1_048_575, 16_000, 32_767
 _FORMULA = re.compile(r"[\t\r]|\s*(?:[=@]|[-+](?![\d.,]*(?:[eE][-+]?\d+)?\s*\Z))")
 # A spreadsheet keeps 15 digits, so a longer run of them is a code.
 MAX_EXACT = 10**15
-_DAY = timedelta(days=1)
+_DAY, _SWAP_MARKS = timedelta(days=1), str.maketrans(".,", ",.")
 
 
 def output_format(path: Path) -> str:
@@ -91,19 +91,20 @@ def _with_type(table: Table, column: int) -> tuple[pd.Series, str]:
     elif typed.kind in ("numbers", "dates") and filled.any():
         written = cells[filled]
         if typed.mark == ",":
-            written = np.strings.replace(np.strings.replace(written, ".", "'"), ",", ".")
+            written = np.array([cell.translate(_SWAP_MARKS) for cell in written], TEXT)
         places = len(written[0].partition(".")[2])
         spellings: dict[str, Callable[[float], str]] = {
             "General": lambda number: repr(number).removesuffix(".0"),
             "0.0" + "#" * 14: repr,
-            "0." + "0" * places: f"{{:.{places}f}}".format,
+            f"{0:.{places}f}": f"{{:.{places}f}}".format,
+            f"#,##{0:.{places}f}": f"{{:,.{places}f}}".format,
         }
         with suppress(ValueError), np.errstate(over="ignore"):
             values = np.full(len(cells), np.nan)
-            values[filled] = numbers = written.astype(float)
+            values[filled] = numbers = np.strings.replace(written, ",", "").astype(float)
             for style, spell in spellings.items() if (abs(numbers) < MAX_EXACT).all() else []:
                 if all(map(eq, map(spell, numbers.tolist()), written)):
-                    whole = style == "General" and (values % 1 == 0).all()
+                    whole = not places and (values % 1 == 0).all()
                     return pd.Series(values, dtype=int if whole else float), style
     return pd.Series(cells.tolist()).mask(cells == ""), "General"
 
@@ -125,6 +126,8 @@ def write_table(file: IO[bytes], format: str, table: Table, added: pd.DataFrame)
         write_parquet(file, header, [*(cells for _, cells in as_frame(table).items()), *results])
     elif format == "xlsx":
         own = [_with_type(table, column) for column in range(len(table.columns))]
+        # Widened as it is, a single-precision 0.13 would show as 0.12999999523.
+        own = [(c.astype(str).astype(float) if c.dtype == "float32" else c, s) for c, s in own]
         _write_sheet(file, header, own + [(cells, "General") for cells in results])
     else:
         shown = (c.map("{:.6f}".format, "ignore") if c.dtype.kind == "f" else c for c in results)
@@ -197,7 +200,7 @@ def _as_number(cell: Any) -> tuple[float, str] | None:
     if isinstance(cell, float | np.floating):
         return (float(cell), "") if math.isfinite(cell) else None
     if isinstance(cell, int | np.integer | Decimal):
-        exact = abs(cell) < MAX_EXACT and Decimal(repr(float(cell))) == Decimal(str(cell))
+        exact = abs(float(cell)) < MAX_EXACT and Decimal(repr(float(cell))) == Decimal(str(cell))
         return (float(cell), "") if exact else None
     if isinstance(cell, timedelta):
         return cell / _DAY, "[h]:mm:ss"

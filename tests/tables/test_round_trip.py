@@ -1,0 +1,147 @@
+"""What goes in comes out, as other libraries than ours write the one and read the other."""
+
+import csv
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pyarrow as pa
+import pytest
+from openpyxl.utils.escape import unescape
+from pyarrow import parquet
+
+from liois.ranking.inputs import read_labeled
+from liois.tables.reading import read_table
+from liois.tables.writing import write_table
+
+N = 30
+FORMATS = ["csv", "tsv", "xlsx", "parquet"]
+PIECES = [*"ab 0,;\t|\"'\né東", "NA", "<r>x</r>", "&amp;", "1.10", "true", "http://example.org"]
+
+
+def random_columns(rng):
+    """Return columns of every type, each with some empty cells."""
+    whole = rng.integers(1, 10**6, N).tolist()
+    columns = {
+        "version": [f"{1 + i // 20}.{1 + i % 20}" for i in range(N)],
+        "power": [f"{i}e-1" for i in range(N)],
+        "zip": [f"{n % 1000:05}" for n in whole],
+        "text": ["x" + "".join(rng.choice(PIECES, 4)) for _ in whole],
+        "markup": ["<r>a</r>"] * N,
+        "small": [n % 9 - 4 for n in whole],
+        "long": [9 * 10**18 + n for n in whole],
+        "real": rng.lognormal(sigma=6, size=N).tolist(),
+        "money": [Decimal(n).scaleb(-2) for n in whole],
+        "flag": [n % 2 == 0 for n in whole],
+        "day": [date(1900, 1, 1), *(date(1900, 3, 1) + timedelta(n % 60_000) for n in whole[1:])],
+        "far": [date(1, 1, 1), date(9999, 12, 31)] * (N // 2),
+        "moment": [datetime(1900, 1, 1, 8) + timedelta(seconds=4001 * n * (n % 3)) for n in whole],
+        "clock": [time(n % 23 + 1, n % 60) for n in whole],
+        "took": [timedelta(minutes=n % 5000 + 1) for n in whole],
+    }
+    return {name: [None if rng.random() < 0.1 else c for c in columns[name]] for name in columns}
+
+
+def store(path, columns):
+    rows = [list(columns), *zip(*columns.values(), strict=True)]
+    if path.suffix == ".parquet":
+        return parquet.write_table(pa.table(columns), path)
+    if path.suffix == ".xlsx":
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        return book.save(path)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=",\t"[path.suffix == ".tsv"]).writerows(rows)
+
+
+def load(path):
+    if path.suffix == ".parquet":
+        return parquet.read_table(path).to_pydict()
+    if path.suffix == ".xlsx":
+        rows = openpyxl.load_workbook(path).active.values
+        rows = [[unescape(c) if isinstance(c, str) else c for c in row] for row in rows]
+    else:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            rows = list(csv.reader(file, delimiter=",\t"[path.suffix == ".tsv"]))
+    return {name: cells for name, *cells in zip(*rows, strict=True)}
+
+
+def spellings(cell):
+    """Return the ways to write a value as text. Text has only the one."""
+    if isinstance(cell, timedelta):
+        minutes = int(cell.total_seconds()) // 60
+        return {f"{minutes // 60}:{minutes % 60:02}:00"}
+    if isinstance(cell, date):
+        return {str(cell), str(cell).removesuffix(" 00:00:00")}
+    if isinstance(cell, float | Decimal):
+        return {str(cell), repr(float(cell)), repr(float(cell)).removesuffix(".0")}
+    return {"" if cell is None else str(cell)}
+
+
+def rewritten(source, path):
+    with path.open("wb") as file:
+        write_table(file, path.suffix[1:], source, pd.DataFrame(index=range(len(source))))
+    return load(path)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("written", FORMATS)
+@pytest.mark.parametrize("given", [*FORMATS, "frame"])
+def test_no_cell_changes(given, written, seed, tmp_path):
+    before = random_columns(np.random.default_rng(seed))
+    if given == "frame":
+        source = pd.DataFrame(before, dtype=object)
+    else:
+        # A workbook can hold neither as a number.
+        before |= {n: [c and str(c) for c in before[n]] for n in ("long", "far") if given == "xlsx"}
+        store(source := tmp_path / f"in.{given}", before)
+        before = load(source)
+    after = rewritten(read_table(source, ["text"]), tmp_path / f"out.{written}")
+    assert list(after) == list(before)
+    for name in before:
+        for old, new in zip(before[name], after[name], strict=True):
+            if name == "money" and old and isinstance(old, str) and not isinstance(new, str):
+                new = f"{new:.2f}"
+            assert spellings(old) & spellings(new), name
+            if {given, written}.isdisjoint(["csv", "tsv"]) and name not in ("long", "far"):
+                assert isinstance(old, str) == isinstance(new, str), name
+
+
+def test_numbers_from_text_are_shown_as_they_were_written(save, tmp_path):
+    table = read_table(save("a;b;c;bug\n1,50;2,0;1.234;yes\n3,25;0,125;5;no\n"), ["bug"])
+    rewritten(table, tmp_path / "out.xlsx")
+    cells = openpyxl.load_workbook(tmp_path / "out.xlsx").active[2][:3]
+    assert [cell.value for cell in cells] == [1.5, 2, 1234]
+    assert [cell.number_format[:5] for cell in cells] == ["0.00", "0.0##", "#,##0"]
+
+
+@pytest.mark.parametrize("written", ["xlsx", "parquet"])
+def test_an_id_is_text_even_if_a_number_format_would_show_it(written, save, tmp_path):
+    rows = read_labeled(save("id,x,bug\n1.10,1,yes\n1.11,2,no\n1.20,3,\n"), "bug")
+    assert list(rewritten(rows.table, tmp_path / f"out.{written}")["id"]) == [
+        "1.10",
+        "1.11",
+        "1.20",
+    ]
+
+
+@pytest.mark.parametrize("written", FORMATS)
+def test_old_parquet_times_keep_their_centuries(written, tmp_path):
+    times = [datetime(9999, 12, 31), datetime(1, 1, 1)]
+    source = pa.table({"until": times, "bug": ["yes", "no"]})
+    parquet.write_table(source, tmp_path / "in", use_deprecated_int96_timestamps=True)
+    table = read_labeled(tmp_path / "in", "bug").table
+    after = rewritten(table, tmp_path / f"out.{written}")["until"]
+    assert list(map(str, after)) == list(map(str, times))
+
+
+def test_parquet_lists_and_short_floats_reach_a_workbook_and_the_model(tmp_path):
+    columns = {"tags": [["a"], ["b"]] * 2, "x": np.float32([0.13, 2] * 2), "bug": ["yes", "no"] * 2}
+    parquet.write_table(pa.table(columns), tmp_path / "in")
+    rows = read_labeled(tmp_path / "in", "bug", keep="tags")
+    assert rows.read_other(tmp_path / "in").X.equals(rows.X)
+    after = rewritten(rows.table, tmp_path / "out.xlsx")
+    assert (after["tags"][0], after["x"][0]) == ("['a']", 0.13)
