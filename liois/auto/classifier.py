@@ -1,6 +1,7 @@
 """Our estimator: stack several learners out of fold, and read them through one label model."""
 
 from dataclasses import replace
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -13,29 +14,31 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from liois.auto.encoding import take
 from liois.auto.inference import Evidence, infer
+from liois.auto.outlook import UNFAMILIAR, Outlook
 from liois.auto.recipe import Recipe
 from liois.auto.sample import Sample, draw_sample
-from liois.auto.scorer import BLOCK_ROWS, Scorer
+from liois.auto.scorer import Scorer
 from liois.auto.selection import SELECTIONS, Focus, noes_stand_apart
-from liois.auto.shares import settle_share
 from liois.auto.stack import CONTRASTS, Stack, fit_members
 from liois.base import PartialLabelClassifier, check_choice, check_count, choose_fallback
 from liois.features.sampling import subsample
 from liois.labels import Labels, read_checks
 from liois.priors import estimate_prior
 
-BORROWED_PER_YES = 4
-UNFAMILIAR_FOCUS = -2.5
-USUAL_SHARE = 0.2
+BORROWED_PER_YES, MIN_BORROWED = 4, 100
+# Where the labels say nothing of the share, it takes this many checked blanks to bound it.
+ENOUGH_CHECKS = 30
+# Blanks that score this far along from the noes to the yeses discredit noes that stand apart.
+LIKE_YESES = 0.75
 
 
 class AutoLIoISClassifier(PartialLabelClassifier):
     """Learn from a raw table whose labels say yes, no or nothing, with no tuning.
 
     Gaussian processes, linear models, a forest and boosted trees each score the labeled rows out
-    of fold. They are combined under a likelihood in which a "no" may be a missed positive. Its
-    posterior, averaged over the ways in which the labeled rows may have been chosen, gives every
-    probability, share and interval. See :ref:`ch-auto`.
+    of fold. One label model, in which a "no" may be a missed positive, turns their combined score
+    into probabilities. Labels can rank rows but cannot count the positives, so the probabilities
+    are working values, and a count comes as a range. See :ref:`ch-auto`.
 
     It needs at least 3 positives. Without negatives it is PU learning, and with fewer than 5
     unlabeled rows it is noisy supervised learning. Both fallbacks give a ``FallbackWarning``.
@@ -43,11 +46,13 @@ class AutoLIoISClassifier(PartialLabelClassifier):
     Parameters
     ----------
     prior : float, optional
-        The share of positives among the rows with neither a label nor a check. By default it is
-        estimated.
+        The share of positives among the rows with neither a label nor a check, if it is known.
     selection : {"auto", "random", "features", "class"}, default="auto"
         How the labeled rows were chosen: as a fair sample, for something that shows in the
-        columns, or separately from each class. ``"auto"`` weighs the three by their evidence.
+        columns, or separately from each class. ``"auto"`` allows all that the table does.
+    missed : float, optional
+        The share of the positives that the review called "no"; 0 if the noes are reliable. By
+        default it may be anything from none to half.
     estimator : scikit-learn classifier, optional
         One more member. It gets standardised numbers with no gaps, unless it is a ``Pipeline``
         that begins with a ``ColumnTransformer``, which gets the table as given.
@@ -70,23 +75,22 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         The two labels, sorted.
     pos_label_ : object
         The trusted one.
-    prior_ : float
-        The share of positives among the rows with neither a label nor a check.
     prior_interval_ : tuple of two floats
-        A 90% interval for it. Both ends are ``prior`` if that was given.
-    selection_ : {"random", "features", "class"}
-        The likeliest way in which the labeled rows were chosen, or the one that was given.
+        :meth:`count_interval` of the rows with neither a label nor a check, as shares. Both ends
+        are ``prior`` if that was given.
+    prior_ : float
+        The working share of positives among those rows: the mean of their probabilities.
     selection_weights_ : dict
-        The probability of each of the three.
-    noes_apart_ : bool
-        Whether the noes differ from the blanks clearly more than the yeses do, as they would if
-        only the noes had been picked by their columns. The labels then say little of the share.
+        The weight of each way of choosing the labeled rows; 0 if it is ruled out.
+    selection_ : {"random", "features", "class"}
+        The one with the most weight.
     noise_rate_ : float
-        The estimated share of the labeled rows' true positives that are labeled negative.
+        The working share of the labeled rows' true positives that are labeled negative. Unless
+        noes were checked, it is more assumed than measured.
     false_yes_rate_ : float
-        The estimated share of the unchecked yeses that are negative; 0 if they are trusted.
-    yes_doubt_ : float
-        The log of the Bayes factor for some yeses being false, whether or not they are trusted.
+        Likewise, the share of the unchecked yeses that are negative; 0 if they are trusted.
+    cases_ : ndarray of shape (n_rows,)
+        A number that the rows of one case share: exact copies, and the members of a group.
     positive_proba_ : ndarray of shape (n_rows,)
         The probability that each training row is positive, given its label and its check.
     held_out_proba_ : ndarray of shape (n_rows,)
@@ -123,6 +127,7 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         prior: float | None = None,
         *,
         selection: str = "auto",
+        missed: float | None = None,
         estimator: Any = None,
         trust_yes: bool = True,
         max_labeled: int = 2000,
@@ -133,6 +138,7 @@ class AutoLIoISClassifier(PartialLabelClassifier):
     ) -> None:
         self.prior = prior
         self.selection = selection
+        self.missed = missed
         self.estimator = estimator
         self.trust_yes = trust_yes
         self.max_labeled = max_labeled
@@ -141,7 +147,13 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         self.unlabeled = unlabeled
         self.random_state = random_state
 
-    def fit(self, X: Any, y: ArrayLike, verified: ArrayLike | None = None) -> Self:
+    def fit(
+        self,
+        X: Any,
+        y: ArrayLike,
+        verified: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
         """Fit on labeled, checked and unlabeled rows together.
 
         Parameters
@@ -153,6 +165,8 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         verified : array-like of shape (n_rows,), optional
             The outcome of a second, reliable check, spelled like ``y`` and blank elsewhere. The
             rows to check may be picked by their scores or their labels.
+        groups : array-like of shape (n_rows,), optional
+            The case of each row, such as its customer. A case's rows share a fold, and count once.
 
         Returns
         -------
@@ -161,6 +175,8 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         """
         check_choice(self.selection, "selection", ("auto", *SELECTIONS))
         check_choice(self.trust_yes, "trust_yes", (True, False))
+        if self.missed is not None and not (isinstance(self.missed, Real) and 0 <= self.missed < 1):
+            raise ValueError(f"missed must be at least 0 and below 1, not {self.missed!r}.")
         check_count(self.max_labeled, "max_labeled", 10)
         check_count(self.max_unlabeled, "max_unlabeled", 5)
         if self.estimator is not None and not (
@@ -172,10 +188,10 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         rows, labels = self._read(X, y)
         check = read_checks(verified, labels, self.unlabeled)
         best_known = replace(labels, observed=np.where(check, check, labels.observed))
-        return self._learn_from(rows, best_known, label=labels.observed, check=check)
+        return self._learn_from(rows, best_known, label=labels.observed, check=check, groups=groups)
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Return calibrated probabilities for rows like the unlabeled ones.
+        """Return the working probabilities for rows like the unlabeled ones.
 
         Parameters
         ----------
@@ -188,6 +204,32 @@ class AutoLIoISClassifier(PartialLabelClassifier):
             One column for each of ``classes_``.
         """
         return self._logistic_proba(X)
+
+    def count_interval(self, rows: ArrayLike) -> tuple[int, int]:
+        """Bound the number of positives among some training rows.
+
+        The range holds at least 90% of the time under every miss rate and selection that is
+        allowed. It is assumed, and not measured: for that, see :ref:`ch-count`.
+
+        Parameters
+        ----------
+        rows : array-like of shape (n_chosen,)
+            Numbers of training rows.
+
+        Returns
+        -------
+        low, high : int
+            The ends. Where the data cannot tell, they are none and all of the unchecked rows.
+        """
+        check_is_fitted(self, "cases_")
+        rows = np.asarray(rows, dtype=int)
+        chosen, cases = self._scored[rows], self.cases_[rows]
+        settled = (chosen.check != 0) | (chosen.label > 0) & self.trust_yes
+        found = int(self.positive_proba_[rows][settled].sum())
+        unknown = ~settled & np.isin(chosen.label, self._unbounded)
+        bounded = ~settled & ~unknown
+        low, high = self._outlook.count_range(chosen[bounded], cases[bounded])
+        return found + max(low - self._lone_finds, 0), found + high + int(unknown.sum())
 
     def sample_positive_proba(self, rows: ArrayLike) -> np.ndarray:
         """Return ``positive_proba_`` in each of the scenarios that the labels leave open.
@@ -203,96 +245,112 @@ class AutoLIoISClassifier(PartialLabelClassifier):
             Each line is a draw from the posterior, the same one in every call.
         """
         check_is_fitted(self, "classes_")
-        return self._share.scenarios.positive_proba(self._scored[np.asarray(rows)])
+        return self._outlook.scenarios.positive_proba(self._scored[np.asarray(rows)])
 
-    def _fit(self, X: Any, observed: np.ndarray, *, label: Any = None, check: Any = None) -> None:
+    def _fit(
+        self, X: Any, observed: Any, *, label: Any = None, check: Any = None, groups: Any = None
+    ) -> None:
         self.fallback_ = choose_fallback(label)
         rng = check_random_state(self.random_state)
-        sample = draw_sample(X, label, check, self.max_unlabeled, rng)
-        taught, guess = sample.label, None
-        if self.fallback_ == "pu":
-            taught, guess = self._borrow_noes(sample, rng)
-        stack = self._stack_members(sample, taught, rng)
-        labeled = sample.label != 0
-        focus = None if self.fallback_ else Focus(sample.task(labeled, labeled | sample.fair))
-        self.noes_apart_ = focus is not None and noes_stand_apart(focus.held_out, sample.label)
-        selections = self._open_selections(sample, stack, focus)
-        self._scorer = Scorer(sample, taught, stack, focus)
-        evidence = self._gather_evidence(sample, guess)
-        scenarios, weights, self.yes_doubt_ = infer(evidence, selections, rng)
-        self._scored = self._scorer.score_table(X, label, check, sample.place)
-
-        blanks = self._scored[(label == 0) & (check == 0)]
-        if self.fallback_ == "supervised" or not blanks.count.size:
-            blanks = evidence.blanks
-        self._share = settle_share(scenarios, evidence, blanks, rng)
-        self.prior_, self.prior_interval_ = self._share.estimate, self._share.interval
-        self.selection_ = max(weights, key=weights.__getitem__)
-        self.selection_weights_ = dict.fromkeys(SELECTIONS, 0.0) | weights
-        self.member_weights_, self.kernel_weights_ = stack.weights, stack.kernel_weights()
-        self._judge_rows()
-
-    def _borrow_noes(self, sample: Sample, rng: np.random.RandomState) -> tuple[np.ndarray, float]:
-        """Let some blanks stand in as noes, and guess the share of positives that they hide."""
-        unit, yes, guess = sample.rows.unit, sample.label > 0, self.prior
-        if guess is None:
-            guess = estimate_prior(unit[yes], unit[sample.fair], random_state=rng)
-        taught = sample.label.copy()
-        taught[subsample(np.flatnonzero(sample.fair), BORROWED_PER_YES * yes.sum(), rng)] = -1
-        return taught, guess
-
-    def _stack_members(
-        self, sample: Sample, taught: np.ndarray, rng: np.random.RandomState
-    ) -> Stack:
+        sample = draw_sample(X, label, check, groups, self.max_unlabeled, rng)
+        # Checks that all say yes may be the finds alone. They then tell nothing of any rate, and
+        # the checks that went untyped lower a count by at most as much as they found.
+        self._lone_finds = 0 if (check < 0).any() else int(np.sum((check > 0) & (label <= 0)))
+        taught = self._with_borrowed_noes(sample, rng) if self.fallback_ == "pu" else sample.label
+        known = np.where(sample.check, sample.check, taught)
         blanks = sample.fair & (self.fallback_ != "supervised")
         members = fit_members(
-            sample, taught, blanks, self.estimator, self.max_labeled, self._recipe, rng
+            sample, known, blanks, self.estimator, self.max_labeled, self._recipe, rng
         )
-        return Stack(members, taught, sample.check, self.trust_yes)
+        stack = Stack(members, known, sample.case)
+        self._scorer, selection, gain = Scorer(sample, stack), self.selection, 0.0
+        if self.fallback_:
+            selection = "unknown" if self.fallback_ == "pu" else "random"
+        elif (focus := self._first_focus(sample)) and self._noes_mislead(sample, focus):
+            stack.keep(dict.fromkeys(set(CONTRASTS) & set(members) or members, 1))
+            self._scorer, selection = Scorer(sample, stack), "unknown"
+            taught = self._with_borrowed_noes(sample, rng)
+        elif focus:
+            gain = focus.gain
 
-    def _open_selections(
-        self, sample: Sample, stack: Stack, focus: Focus | None
-    ) -> dict[str, float]:
-        """Return the selections to consider, with the log evidence that they bring along."""
-        if focus is None:
-            return {"class" if self.fallback_ == "pu" else "random": 0.0}
-        if self.selection != "auto":
-            return {self.selection: 0.0}
-        too_many = expit(stack.held_out()[sample.fair]).mean() > 2 * (self.prior or USUAL_SHARE)
-        if too_many and self.noes_apart_:
-            # These noes are no fair negatives, so only the contrast with the blanks is sound.
-            stack.keep(dict.fromkeys(set(CONTRASTS) & set(stack.members) or stack.members, 1))
-            return {"class": 0.0}
-        picked = {"features": focus.log_evidence} if focus.log_evidence > -1 else {}
-        return {"random": 0.0, "class": 0.0} | picked
+        evidence = self._gather_evidence(sample, taught, selection, gain, rng)
+        parts, weights = infer(evidence, selection, rng)
+        self._outlook = Outlook(parts, list(weights.values()))
+        self._scored = self._scorer.score_table(X, label, check, sample.place)
+        weights = {"class": 1.0} if selection == "unknown" else weights
+        self.selection_ = max(weights, key=weights.__getitem__)
+        self.selection_weights_ = {name: float(weights.get(name, 0)) for name in SELECTIONS}
+        self.member_weights_, self.kernel_weights_ = stack.weights, stack.kernel_weights()
+        self.cases_ = sample.cases
+        self._judge_rows(evidence.prior)
 
-    def _gather_evidence(self, sample: Sample, guess: float | None) -> Evidence:
-        rows = self._scorer.held_out
-        known = (rows.label != 0) | (rows.check != 0)
-        like_blanks = known if self.fallback_ == "supervised" else sample.fair
-        blanks = replace(rows, label=0 * rows.label)[like_blanks]
-        temper = self._scorer.focus.temper if self._scorer.focus else 1
-        apart = self.noes_apart_ and self.selection == "auto"
-        return Evidence(rows[known], blanks, self.trust_yes, self.prior, guess, apart, temper)
+    def _with_borrowed_noes(self, sample: Sample, rng: np.random.RandomState) -> np.ndarray:
+        """Return the yeses, with some unchecked blanks standing in as the noes."""
+        taught, found = np.maximum(sample.label, 0), np.sum((sample.label > 0) | (sample.check > 0))
+        unchecked = np.flatnonzero(sample.fair & (sample.check == 0))
+        taught[subsample(unchecked, max(BORROWED_PER_YES * found, MIN_BORROWED), rng)] = -1
+        return taught
 
-    def _judge_rows(self) -> None:
-        """Give every training row its chance of being positive, and sum the errors' rates."""
-        rows, share = self._scored, self._share
+    def _first_focus(self, sample: Sample) -> Focus | None:
+        """Tell the labeled rows from those that began blank, whether checked since or not."""
+        labeled = sample.label != 0
+        if not sample.check[~labeled].any():
+            return self._scorer.focus
+        if not sample.fair.any():
+            return None
+        return Focus(sample.task(labeled, labeled | sample.fair), self._scorer.held_out.score)
+
+    def _noes_mislead(self, sample: Sample, focus: Focus) -> bool:
+        """Tell whether only the noes were picked by their columns, so that they teach nonsense."""
+        if self.selection != "auto" or (self.prior or 0) > 0.5:
+            return False
+        score = self._scorer.held_out.score
+        yes, no, blank = (score[sample.label == kind].mean() for kind in (1, -1, 0))
+        return blank - no > LIKE_YESES * (yes - no) and noes_stand_apart(focus, sample.label)
+
+    def _gather_evidence(
+        self, sample: Sample, taught: np.ndarray, selection: str, gain: float, rng: Any
+    ) -> Evidence:
+        rows, prior, missed = self._scorer.held_out, self.prior, self.missed
+        rows = replace(rows, label=taught, check=rows.check * (not self._lone_finds))
+        like_blanks = sample.fair if sample.fair.any() else sample.label != 0
+        blanks = replace(rows, label=0 * taught)[like_blanks]
+        self._unbounded: tuple[int, ...] = ()
+        if selection == "unknown":
+            # Yeses and blanks alone leave the share open, so the probabilities start from a guess.
+            unit, yes = sample.rows.unit, taught > 0
+            guess = prior or estimate_prior(unit[yes], unit[like_blanks], random_state=rng)
+            hidden = guess * np.sum(taught < 0)
+            missed = float(hidden / (hidden + max(yes.sum(), 1)))
+            checked = rows.count @ ((rows.check != 0) & (sample.label == 0)) >= ENOUGH_CHECKS
+            self._unbounded = (-1,) if checked or prior else (-1, 0)
+            prior = prior if checked else guess
+        known = rows[(rows.label != 0) | (rows.check != 0)]
+        return Evidence(known, blanks, gain, prior, missed, self.trust_yes)
+
+    def _judge_rows(self, share: float | None) -> None:
+        """Give every training row its chance of being positive, and sum the shares and rates."""
+        rows, outlook = self._scored, self._outlook
         yes, no, unchecked = rows.label > 0, rows.label < 0, rows.check == 0
-        self.held_out_proba_ = expit(share.central.log_odds(replace(rows, label=0 * rows.label))[0])
-        proba = self.positive_proba_ = self.held_out_proba_.copy()
-        known = np.flatnonzero(yes | no | ~unchecked)
-        for block in np.array_split(known, len(known) // BLOCK_ROWS + 1):
-            proba[block] = share.scenarios.positive_proba(rows[block]).mean(axis=0)
+        blanks = (rows.label == 0) & unchecked
+        like_blanks = blanks if blanks.any() else np.ones_like(blanks)
+        if share is not None:
+            outlook.hold_to(rows[like_blanks].as_blanks(), share)
+        self.held_out_proba_ = expit(outlook.log_odds(rows.as_blanks()))
+        proba = np.where(unchecked, expit(outlook.log_odds(rows)), rows.check > 0)
+        self.positive_proba_ = proba
         self.hidden_positive_proba_ = np.where(no & unchecked, proba, np.nan)
         self.false_positive_proba_ = np.where(yes & unchecked, 1 - proba, np.nan)
         self.noise_rate_ = float(proba[no].sum() / max(proba[yes | no].sum(), 1e-12))
-        doubted = 1 - proba[yes & unchecked]
-        self.false_yes_rate_ = float(doubted.sum() / max(len(doubted), 1))
-        self.unfamiliar_ = (rows.focus < UNFAMILIAR_FOCUS) & (rows.label == 0) & unchecked
+        self.false_yes_rate_ = float(np.sum(1 - proba[yes & unchecked]) / max(yes @ (1 * unchecked), 1))
+        self.unfamiliar_ = (rows.beyond >= UNFAMILIAR) & blanks
+        self.prior_ = float(self.prior or self.held_out_proba_[like_blanks].mean())
+        low, high = np.divide(self.count_interval(np.flatnonzero(like_blanks)), like_blanks.sum())
+        ends = (self.prior_,) * 2 if self.prior else (min(low, self.prior_), max(high, self.prior_))
+        self.prior_interval_ = float(ends[0]), float(ends[1])
 
     def _positive_score(self, X: Any) -> np.ndarray:
-        return self._share.central.log_odds(self._scorer.score_new(X, np.arange(X.shape[0])))[0]
+        return self._outlook.log_odds(self._scorer.score_new(X, np.arange(X.shape[0])))
 
     def _warn_of_one_class(self, rows: Any, labels: Labels) -> None:
         order = np.argsort(self.held_out_proba_)

@@ -1,17 +1,19 @@
 """The kernel committee: the noisy-label posterior, averaged over kernels and amplitudes."""
 
-from itertools import chain, product
+from itertools import chain
 
 import numpy as np
 from scipy.special import softmax
 
 from liois.auto.encoding import Rows
+from liois.auto.members import Task
 from liois.auto.propagation import propagate
-from liois.auto.recipe import Recipe
 from liois.auto.views import Views
 from liois.features.sampling import subsample, subsample_by_kind
 
 MAX_RANK = 120
+AMPLITUDES = (1.5, 5.0, 16.0)
+HARDNESS = 0.2
 # The logistic curve with this slope is close to the normal distribution function.
 PROBIT_TO_LOGIT = 1.7
 # With more labels than this the trees find the columns that matter, and two kernels are enough.
@@ -29,31 +31,31 @@ class Committee:
 
     def __init__(
         self,
-        rows: Rows,
-        labels: np.ndarray,
+        task: Task,
         nodes: Rows,
         max_labeled: int,
-        recipe: Recipe,
+        kernels: tuple[tuple[str, ...], ...],
         rng: np.random.RandomState,
     ) -> None:
+        rows, labels = task.rows, task.used * np.where(task.target, 1, -1)
         fitted = subsample_by_kind(labels, max_labeled, 0, rng)
-        kernels = FEW_KERNELS if len(fitted) > MANY_LABELS else recipe.kernels
+        kernels = FEW_KERNELS if len(fitted) > MANY_LABELS else kernels
         self.views = Views(rows, labels, rng)
         self.votes: dict[tuple[str, ...], float] = dict.fromkeys(kernels, 0.0)
         few = nodes[subsample(np.arange(len(nodes)), SMALL_GRAPH, rng)]
         maps = {n: self.views.learn(n, rows, few, rng) for n in dict.fromkeys(chain(*kernels))}
-        self._convene(maps, fitted, labels[fitted], recipe)
+        self._convene(maps, fitted, labels[fitted])
         # A graph on all the nodes is slow, so it is built only where a small one wins the vote.
         if len(nodes) > len(few) and sum(v for k, v in self.votes.items() if "graph" in k) > 0.5:
             maps["graph"] = self.views.learn("graph", rows, nodes, rng)
-            self._convene(maps, fitted, labels[fitted], recipe)
+            self._convene(maps, fitted, labels[fitted])
 
     def __call__(self, rows: Rows) -> np.ndarray:
         parts = (self.views.transform(name, rows) @ coef for name, coef in self.coefs.items())
         return self.intercept + np.sum(list(parts), axis=0)
 
     def _convene(
-        self, maps: dict[str, np.ndarray], fitted: np.ndarray, labels: np.ndarray, recipe: Recipe
+        self, maps: dict[str, np.ndarray], fitted: np.ndarray, labels: np.ndarray
     ) -> None:
         members, log_weights = [], []
         # The intercept's prior is wide enough to reach the labels' own balance.
@@ -64,15 +66,15 @@ class Committee:
             reduced = features @ basis
             # Columns picked by looking at the labels flatter their own evidence.
             charge = self.views.log_choices(kernel) / 2
-            for amplitude, hardness in product(recipe.amplitudes, recipe.hardnesses):
+            for amplitude in AMPLITUDES:
                 scale = np.sqrt(amplitude)
-                fit = propagate(np.column_stack([scale * reduced, ones]), labels, hardness)
+                fit = propagate(np.column_stack([scale * reduced, ones]), labels, HARDNESS)
                 # One typical variance for all rows keeps the probit linear in the features.
                 unit = PROBIT_TO_LOGIT / np.sqrt(1 + fit.cavity_variance.mean())
                 coef = unit * scale * basis @ fit.coef[:-1] / np.sqrt(len(kernel))
                 intercept = unit * ones[0] * fit.coef[-1]
                 members.append((kernel, coef, intercept, unit * fit.cavity_mean))
-                log_weights.append(recipe.evidence_power * (fit.log_evidence - charge))
+                log_weights.append(fit.log_evidence - charge)
 
         weights = softmax(log_weights)
         weights[weights < MIN_VOTE * weights.max()] = 0

@@ -1,57 +1,49 @@
-"""The posterior of the label model, under each way in which the labeled rows may be chosen."""
+"""The scenarios that the labels, the checks and the user's declarations leave open."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import product
 
 import numpy as np
-from scipy.special import betaln, expit, logit, softmax
+from scipy.special import expit, logit, softmax
 
-from liois.auto.label_model import EDGE, Scenarios, Scored, log_likelihood
+from liois.auto.label_model import Scenarios, Scored
 from liois.auto.posterior import sample
 from liois.auto.selection import class_log_evidence
 
-SCENARIOS = 200
-BINS_PER_DEVIATION = 6
-# Priors. A pair is the mean and the deviation of a normal distribution, on log odds.
-MISS_RATE = (5, 13)  # a beta distribution
-# Labels alone hardly tell a careful review from the usual one, so the share allows for both.
-CAREFUL_CHANCE, CAREFUL_MISS_RATE = 0.3, (1, 30)
-SLOPE_SHAPE = 3  # a gamma distribution with mean 1
-MAX_GRADING, GRADING = 0.6, (-0.3, 1.6)
-FALSE_SHARE = (-1.8, 0.8)
-LABELED_SHARE = (-1.0, 1.3)
-# Whoever draws by class mostly draws half of each, and does so because positives are rare.
-BALANCED_SHARE, UNBALANCED_SHARE, BALANCED = (0.0, 0.35), (-0.9, 0.9), 0.5
-CLASS_SHIFT, CLASS_LOG_PRIOR = (-1.7, 1.3), -0.5
-KNEE, LOG_TOP_SLOPE = -0.5, (-0.7, 0.9)
-LEAN = (0.0, 0.3)
-# Learners understate a trend beyond their labels, so the drift's mean is a share of that trend.
-DRIFT = (0.15, 0.25)
-# The scores are not exactly logistic, so even a fair sample may miss the blanks' share by this.
-MODEL_ERROR = {"random": 0.03, "features": 0.15, "class": 0.12}
-# Checked blanks were picked by an earlier ranking, which knew things that the scores do not.
-CHECKED_ERROR, ENOUGH_CHECKS = 0.5, 30
+SCENARIOS = 400
+BINS_PER_DEVIATION = 5
+# Unless checks show more, up to these shares of the positives were missed, and of yeses are false.
+MAX_MISSED, MAX_FALSE = 0.5, 0.4
+# Priors. A pair is the mean and the deviation of a normal distribution.
+LOG_SLOPE, LOG_TOP_SLOPE, LOG_GRADING = (0.25, 0.4), (-0.05, 0.4), (-0.1, 0.25)
+SHIFT = {"random": (0, 0.05), "features": (-0.05, 0.2), "class": (-1.7, 1.3), "unknown": (-1, 3)}
+DRIFT = (-0.1, 0.25)
+# The curves are not exactly logistic, so a shift that is read off the blanks errs by this much.
+CLASS_ERROR = 0.25
 GIVEN_ERROR = 0.15
-GUESS_ERROR = 0.6
+# Errors hide only where the classes overlap, and at most this many times as densely as on average.
+CROWDING = 1.5
+# Larger gains in predicting who has a label are scaled down, or they would outvote the labels.
+MAX_GAIN = 50.0
+# Trees can mimic a draw by class, so their gain is discounted. Below the charge it is chance.
+TREE_DISCOUNT, TREE_CHARGE = 0.85, 2.0
+# Picking the top of a list can look just like a draw by class, so that is never taken as certain.
+MAX_CLASS, MIN_WEIGHT = 0.85, 0.02
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """The rows that have a label or a check, a fair sample of the blanks, and what else is known.
+    """The rows with a label or a check, a fair sample of the blanks, and what else is known.
 
-    ``guess`` is set where blanks stand in for noes, and is the share of positives among them.
-    ``careful`` supposes a review that missed next to nothing.
+    ``gain`` is how well trees tell the labeled rows from the blanks; see ``Focus``.
     """
 
     known: Scored
     blanks: Scored
-    trust_yes: bool
+    gain: float = 0.0
     prior: float | None = None
-    guess: float | None = None
-    noes_apart: bool = False
-    temper: float = 1.0
-    careful: bool = False
+    missed: float | None = None
+    trust_yes: bool = True
 
     @cached_property
     def labeled(self) -> Scored:
@@ -59,153 +51,101 @@ class Evidence:
         return self.known[self.known.label != 0]
 
     @cached_property
-    def well_checked(self) -> bool:
-        """Whether there are enough checks to speak for the share."""
-        return bool(self.known.count @ (self.known.check != 0) >= ENOUGH_CHECKS)
-
-    @cached_property
-    def knee(self) -> float:
-        """A little below the score of a typical positive."""
-        known = self.known
-        positive = known[np.where(known.check, known.check, known.label) > 0]
-        return float(positive.mean(positive.score)[0]) + KNEE
-
-    @cached_property
-    def trend(self) -> float:
-        """How much higher the blanks outside the labeled rows score than those rows do."""
-        outside = self.blanks[self.blanks.focus < -EDGE]
-        return float(outside.mean(outside.score)[0]) if outside.count.size else 0.0
+    def yes_rate(self) -> float:
+        """The share of yeses among them."""
+        return float(np.clip(self.labeled.mean(self.labeled.label > 0)[0], 1e-4, 0.99))
 
     def binned(self) -> "Evidence":
         """Return the same, with similar rows merged."""
         step = max(np.r_[self.known.score, self.blanks.score].std(), 1e-9) / BINS_PER_DEVIATION
         return replace(self, known=self.known.binned(step), blanks=self.blanks.binned(step))
 
-    def share(self, scenarios: Scenarios) -> np.ndarray:
-        """Return the share of positives among the unchecked blanks, or if none, among all."""
-        unchecked = self.blanks[self.blanks.check == 0]
-        rows = unchecked if unchecked.count.size else self.blanks
-        return rows.mean(expit(scenarios.log_odds(rows)))
-
 
 def infer(
-    evidence: Evidence, selections: dict[str, float], rng: np.random.RandomState
-) -> tuple[Scenarios, dict[str, float], float]:
-    """Average over the selections, each of which comes with some log evidence of its own.
-
-    Each is fitted for a careful review and for the usual one.
-    Returns equally likely scenarios, each selection's weight, and the log of the Bayes factor
-    for some yeses being false.
-    """
+    evidence: Evidence, selection: str, rng: np.random.RandomState
+) -> tuple[list[Scenarios], dict[str, float]]:
+    """Return scenarios for each selection that is not ruled out, and the weight of each."""
     evidence = evidence.binned()
-    real_noes = evidence.guess is None
-    reviews = {False: 1 - CAREFUL_CHANCE, True: CAREFUL_CHANCE} if real_noes else {False: 1}
-    cases = list(product(selections, reviews))
-    fits = [_fit(replace(evidence, careful=careful), name, rng) for name, careful in cases]
-    log_priors = [selections[name] + np.log(reviews[careful]) for name, careful in cases]
-    weights = softmax(np.add(log_priors, [fit[1] for fit in fits]))
-    counts = np.diff(np.round(SCENARIOS * np.cumsum(weights)), prepend=0).astype(int)
-    parts = [vars(fit[0]) for fit in fits]
-    scenarios = Scenarios(
-        **{
-            field: np.vstack([part[field][:n] for part, n in zip(parts, counts, strict=True)])
-            for field in parts[0]
-        }
-    )
-    name, careful = cases[weights.argmax()]
-    opposite = replace(evidence, trust_yes=not evidence.trust_yes, careful=careful)
-    doubt = _fit(opposite, name, rng)[1] - fits[weights.argmax()][1]
-    doubt *= 1 if evidence.trust_yes else -1
-    by_selection = weights.reshape(len(selections), -1).sum(axis=1)
-    by_selection /= by_selection.sum()
-    return scenarios, dict(zip(selections, by_selection.tolist(), strict=True)), doubt
+    if selection != "auto":
+        return [_fit(evidence, selection, rng)[0]], {selection: 1.0}
+    by_trees = max(TREE_DISCOUNT * min(evidence.gain, MAX_GAIN) - TREE_CHARGE, 0)
+    names = "features" if by_trees else "random", "class"
+    first_labels = replace(evidence.labeled, check=0 * evidence.labeled.check)
+    alone = replace(evidence, known=first_labels, prior=None)
+    fits = guesses = [_fit(alone, name, rng) for name in names]
+    # The two models of who has a label are rough, so their evidence is taken at half its value.
+    by_class = MAX_CLASS * expit((guesses[1][1] - guesses[0][1] - by_trees) / 2)
+    if evidence.known.check.any() or evidence.prior is not None:
+        fits = [_fit(evidence, name, rng) for name in names]
+    support = [fit[1] - guess[1] for fit, guess in zip(fits, guesses, strict=True)]
+    weights = softmax(np.log([1 - by_class, by_class + 1e-300]) + support)
+    kept = np.flatnonzero(weights >= MIN_WEIGHT)
+    return [fits[i][0] for i in kept], {names[i]: weights[i] / weights[kept].sum() for i in kept}
 
 
 def _fit(evidence: Evidence, selection: str, rng: np.random.RandomState) -> tuple[Scenarios, float]:
-    start = np.zeros(10)
-    start[1:3] = logit(_yes_rate(evidence.known)), -3 if evidence.careful else -1
-    points, log_evidence = sample(partial(_log_density, evidence, selection), start, SCENARIOS, rng)
+    density = partial(_log_density, evidence, selection)
+    points, log_evidence = sample(density, np.zeros(8), SCENARIOS, rng)
     scenarios = _scenarios(evidence, selection, points)
-    if selection == "class":  # the other selections have this error in their shift already
-        error = MODEL_ERROR[selection] * rng.normal(size=(SCENARIOS, 1))
-        scenarios = replace(scenarios, shift=scenarios.shift + error)
-    return scenarios, log_evidence
+    error = (selection == "class") * CLASS_ERROR * rng.normal(size=(SCENARIOS, 1))
+    return replace(scenarios, shift=scenarios.shift + error), log_evidence
 
 
 def _scenarios(evidence: Evidence, selection: str, points: np.ndarray) -> Scenarios:
-    """Read points as parameters. All but the first three are standard normal a priori."""
-    log_slope, intercept, miss, *standard = points.T[..., None]
-    top, grading, lean, drift, shift, checked, false = standard
-    picked, borrowed = selection == "features", evidence.guess is not None
-    shift = _scaled(shift, CLASS_SHIFT) if selection == "class" else MODEL_ERROR[selection] * shift
-    if borrowed:  # the stand-ins are the blanks, and a share `miss` of the positives is there
-        shift = np.log(expit(miss))
-    grading = MAX_GRADING * expit(_scaled(grading, GRADING)) * (not borrowed)
-    lean = picked * _scaled(lean, LEAN)
-    drift = picked * _scaled(drift, (DRIFT[0] * evidence.trend, DRIFT[1]))
-    slope, top_slope = np.exp(log_slope), np.exp(log_slope + _scaled(top, LOG_TOP_SLOPE))
-    knee, checked = np.full_like(slope, evidence.knee), CHECKED_ERROR * checked
-    scenarios = Scenarios(
-        slope, knee, top_slope, lean, intercept, shift, drift, checked, grading, miss, false
+    """Read points, which are standard normal a priori, as the label model's parameters."""
+    intercept, slope, top_slope, grading, missed, false, shift, drift = points.T[..., None]
+    labeled, none = evidence.labeled, np.zeros_like(intercept)
+    flawless = Scenarios(
+        intercept=logit(evidence.yes_rate) - labeled.mean(labeled.score) / 2 + 3 * intercept,
+        slope=np.exp(_scaled(slope, LOG_SLOPE)),
+        top_slope=np.exp(_scaled(top_slope, LOG_TOP_SLOPE)),
+        grading=np.exp(_scaled(grading, LOG_GRADING)),
+        hidden=none - np.inf,
+        true=none + np.inf,
+        shift=_scaled(shift, SHIFT[selection]),
+        drift=_scaled(drift, DRIFT),
     )
+    z, grading = flawless.yes_log_odds(labeled), flawless.grading
+    missed = _rate(missed, MAX_MISSED) if evidence.missed is None else none + evidence.missed
+    false = none if evidence.trust_yes else _rate(false, MAX_FALSE)
+    hidden = _error_level(z, grading, (1 - false) * missed / (1 - missed), labeled)
+    if evidence.trust_yes:
+        return replace(flawless, hidden=hidden)
+    per_no = false * evidence.yes_rate / (1 - evidence.yes_rate)
+    return replace(flawless, hidden=hidden, true=-_error_level(-z, grading, per_no, labeled))
 
-    # Let `miss` and `false` be the rates on a typical row of each class, whatever the grading.
-    labeled = evidence.labeled
-    log_odds = scenarios.log_odds(labeled)
-    p = expit(log_odds)
-    positive, negative = (labeled.mean(w) + 1e-12 for w in (p, 1 - p))
-    miss = miss + grading * labeled.mean(p * log_odds) / positive
-    false = _scaled(false, FALSE_SHARE) + np.log(_yes_rate(labeled) / negative)
-    false = false - grading * labeled.mean((1 - p) * log_odds) / negative
-    return replace(scenarios, miss=miss, false=false - (np.inf if evidence.trust_yes else 0))
+
+def _rate(standard: np.ndarray, most: float) -> np.ndarray:
+    """Pile a rate up at none and at ``most``, so that a range holds at both; leave a thin tail."""
+    return most * expit(4 * standard - 0.4) + (0.95 - most) * expit(3 * (standard - 2.7))
+
+
+def _error_level(z: np.ndarray, grading: np.ndarray, odds: np.ndarray, rows: Scored) -> np.ndarray:
+    """Return the intercept at which the noes hide ``odds`` positives for each yes, if they can."""
+    yes, odds = expit(z), odds + 1e-12
+    typical = np.minimum(rows.mean(yes * z) / rows.mean(yes), 0)
+    level = even = np.log(odds) + (1 - grading) * typical
+    for _ in range(3):
+        hidden = rows.mean((1 - yes) * expit(level + grading * z)) + 1e-100
+        level = level + np.log(odds * rows.mean(yes) / hidden)
+    return even + np.log(CROWDING) * np.tanh((level - even) / np.log(CROWDING))
 
 
 def _log_density(evidence: Evidence, selection: str, points: np.ndarray) -> np.ndarray:
-    scenarios, known = _scenarios(evidence, selection, points), evidence.known
-    total = log_likelihood(scenarios.joint(known), _yes_rate(known)) @ known.count
-
-    labeled = evidence.labeled
-    log_odds = scenarios.log_odds(labeled)
-    p = expit(log_odds)
-    share = labeled.mean(p).clip(1e-9, 1 - 1e-9)
-    miss = labeled.mean(p * expit(scenarios.miss - scenarios.grading * log_odds)) / share
-    miss = miss.clip(1e-9, 1 - 1e-9)
-    log_prior = SLOPE_SHAPE * (np.log(scenarios.slope) - scenarios.slope)
-    if evidence.guess is not None:
-        # Only checks can correct the prior that the stand-ins came with.
-        error = GUESS_ERROR if evidence.prior is None and evidence.well_checked else 0.02
-        yeses = labeled.mean(labeled.label > 0)[0]
-        log_prior += _log_normal(logit(miss), (np.log(evidence.guess) - logit(yeses), error))
-    else:
-        a, b = CAREFUL_MISS_RATE if evidence.careful else MISS_RATE
-        log_prior += a * np.log(miss) + b * np.log1p(-miss) - betaln(a, b)
-    if selection == "class" and evidence.guess is None:
-        as_labeled = replace(evidence.blanks, label=1 + evidence.blanks.label)
-        on_blanks = expit(scenarios.log_odds(as_labeled))
-        total += evidence.temper * class_log_evidence(
-            p, labeled, on_blanks, evidence.blanks, scenarios.shift
-        )
-        log_prior += CLASS_LOG_PRIOR + np.logaddexp(
-            np.log(BALANCED) + _log_normal(logit(share), BALANCED_SHARE),
-            np.log(1 - BALANCED) + _log_normal(logit(share), UNBALANCED_SHARE),
-        )
-    else:
-        log_prior += _log_normal(logit(share), LABELED_SHARE)
-    if evidence.prior is not None:  # heavy tails, since the user's figure may be far off
-        gap = logit(evidence.share(scenarios).clip(1e-9, 1 - 1e-9)) - logit(evidence.prior)
-        log_prior -= 2 * np.log1p((gap / GIVEN_ERROR) ** 2 / 3)
-    return total + log_prior[:, 0] - np.sum(points[:, 3:] ** 2, axis=1) / 2
-
-
-def _yes_rate(rows: Scored) -> float:
-    return float(
-        np.clip(rows.mean(np.where(rows.check, rows.check, rows.label) > 0)[0], 1e-4, 0.99)
-    )
+    scenarios = _scenarios(evidence, selection, points)
+    total = scenarios.log_likelihood(evidence.known) - np.sum(points**2, axis=1) / 2
+    labeled, blanks = evidence.labeled, evidence.blanks
+    if selection == "class":
+        unmoved = replace(scenarios, shift=0 * scenarios.shift, drift=0 * scenarios.drift)
+        on_labeled, on_blanks = (unmoved.joint(rows.as_blanks())[0] for rows in (labeled, blanks))
+        gain = class_log_evidence(on_labeled, labeled, on_blanks, blanks, scenarios.shift)
+        total += gain * MAX_GAIN / max(evidence.gain, MAX_GAIN)
+    if evidence.prior is not None and (unchecked := blanks[blanks.check == 0]).count.size:
+        share = unchecked.mean(scenarios.joint(unchecked)[0])[:, 0].clip(1e-9, 1 - 1e-9)
+        # Heavy tails, since the user's figure may be far off.
+        total -= 2 * np.log1p(((logit(share) - logit(evidence.prior)) / GIVEN_ERROR) ** 2 / 3)
+    return total
 
 
 def _scaled(standard: np.ndarray, normal: tuple[float, float]) -> np.ndarray:
     return normal[0] + normal[1] * standard
-
-
-def _log_normal(x: np.ndarray, normal: tuple[float, float]) -> np.ndarray:
-    return -(((x - normal[0]) / normal[1]) ** 2) / 2 - np.log(normal[1])

@@ -1,51 +1,32 @@
-"""How labels come from classes: the one likelihood that all of Auto's figures follow from.
+"""How labels and classes go together: the one likelihood that all of Auto's figures follow from.
 
-With ``p = expit(log_odds)``, a miss rate ``h`` and a rate ``f`` of false yeses,
-``Pr[yes | x] = (1 - h) p + f (1 - p)``. Labels and checks are +1, -1, or 0 for none.
+Three logistic curves in a row's score give the chance that a review says yes, that a "no" hides a
+positive, and that a "yes" is false. Labels fit the first alone. The other two are assumed, until
+checks measure them. Labels and checks are +1, -1, or 0 for none.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-# Rows this much less likely to be labeled than the labeled ones, in log odds, lie outside them.
-EDGE = 1.5
-FLOOR = 1e-3
-
-
-def joint(
-    p: np.ndarray, label: np.ndarray, check: np.ndarray, miss: ArrayLike, false: ArrayLike
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return the chance of each row's label and check, with a positive and a negative class."""
-    # Pr[label | class] is 1 for a blank, the rate of the error, or 1 minus that rate.
-    if_positive = (label >= 0) - label * np.asarray(miss)
-    if_negative = (label <= 0) + label * np.asarray(false)
-    return (check >= 0) * p * if_positive, (check <= 0) * (1 - p) * if_negative
-
-
-def log_likelihood(chances: tuple[np.ndarray, np.ndarray], yes_rate: float) -> np.ndarray:
-    """Return each row's, with a floor so that one freak label cannot decide a fit."""
-    return np.log(chances[0] + chances[1] + FLOOR * min(1, 4 * yes_rate))
-
-
-def hidden_proba(log_odds: np.ndarray, hardness: float) -> np.ndarray:
-    """Return ``1 - sigma_minus``: the probability that a row labeled negative is positive."""
-    return expit(log_odds + np.log(hardness))
+# No label or check is taken to be less likely than this, so that a freak cannot decide a fit.
+FLOOR = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
 class Scored:
     """All that the label model sees of some rows.
 
-    ``score`` is the members' combined opinion, and ``focus`` the log odds that a row like this
-    has a label, relative to the labeled rows. Each entry stands for ``count`` rows.
+    ``score`` is the members' combined opinion, and ``beyond`` how far a row lies outside those that
+    people have looked at. Each entry stands for ``count`` cases.
     """
 
     score: np.ndarray
-    focus: np.ndarray
+    beyond: np.ndarray
     label: np.ndarray
     check: np.ndarray
     count: np.ndarray
@@ -53,13 +34,19 @@ class Scored:
     def __getitem__(self, rows: Any) -> "Scored":
         return Scored(*(column[rows] for column in vars(self).values()))
 
+    def as_blanks(self) -> "Scored":
+        """Return the same rows, without their labels and checks."""
+        return replace(self, label=0 * self.label, check=0 * self.check)
+
     def binned(self, step: float) -> "Scored":
         """Merge rows that are nearly alike, so that the work does not grow with the table."""
-        rounded = [(self.score / step).round(), (2 * self.focus).round(), self.label, self.check]
-        kinds, cell = np.unique(np.column_stack(rounded), axis=0, return_inverse=True)
+        cells = np.round(self.score / step) * 256 + np.round(self.beyond) * 16
+        _, first, cell = np.unique(
+            cells + 3 * self.label + self.check, return_index=True, return_inverse=True
+        )
         count = np.bincount(cell, self.count)
-        score, focus = (np.bincount(cell, self.count * x) / count for x in (self.score, self.focus))
-        return Scored(score, focus, kinds[:, 2], kinds[:, 3], count)
+        score, far = (np.bincount(cell, self.count * x) / count for x in (self.score, self.beyond))
+        return Scored(score, far, self.label[first], self.check[first], count)
 
     def mean(self, values: np.ndarray) -> np.ndarray:
         """Average over the rows, separately for each scenario."""
@@ -70,50 +57,59 @@ class Scored:
 class Scenarios:
     """Values that the label model's parameters may have, each field a column of them.
 
-    Log odds rise with the score by ``slope`` up to the ``knee``, and then ever more slowly,
-    starting at ``top_slope``. They rise with the focus by ``lean``. ``shift`` moves those of the
-    blanks, ``drift`` moves them further outside the labeled rows, and ``checked`` where a blank
-    was picked for a check. ``miss`` and ``false`` are the log odds of the two errors, and
-    ``grading`` makes both likelier on the rows that are harder to tell.
+    The log odds of a yes are ``intercept`` at a score of 0, and change with the score by ``slope``
+    below that and by ``top_slope`` above. Those of a hidden positive, and of a true yes, follow
+    them by the factor ``grading``, from ``hidden`` and ``true``. A blank's log odds of being
+    positive are moved by ``shift``, and by ``drift`` for each step beyond the labeled rows.
     """
 
-    slope: np.ndarray
-    knee: np.ndarray
-    top_slope: np.ndarray
-    lean: np.ndarray
     intercept: np.ndarray
+    slope: np.ndarray
+    top_slope: np.ndarray
+    grading: np.ndarray
+    hidden: np.ndarray
+    true: np.ndarray
     shift: np.ndarray
     drift: np.ndarray
-    checked: np.ndarray
-    grading: np.ndarray
-    miss: np.ndarray
-    false: np.ndarray
 
-    def log_odds(self, rows: Scored) -> np.ndarray:
-        """Return the log odds that each row is positive, before its own label is seen."""
-        moved = self.shift + self.drift * np.maximum(-EDGE - rows.focus, 0)
-        above = np.maximum(rows.score - self.knee, 0)
-        curve = self.slope * (rows.score - above) + self.top_slope * np.log1p(above)
-        moved = moved + self.checked * (rows.check != 0)
-        return curve + self.intercept + self.lean * rows.focus + (rows.label == 0) * moved
+    def yes_log_odds(self, rows: Scored) -> np.ndarray:
+        """Return the log odds that a review of each row would say yes."""
+        rise = np.where(rows.score > 0, self.top_slope, self.slope) * rows.score
+        return np.clip(self.intercept + rise, -30, 30)
 
     def joint(self, rows: Scored) -> tuple[np.ndarray, np.ndarray]:
-        """Return :func:`joint`, with one line for each scenario."""
-        log_odds = self.log_odds(rows)
-        graded = self.grading * log_odds
-        miss, false = expit(self.miss - graded), expit(self.false + graded)
-        return joint(expit(log_odds), rows.label, rows.check, miss, false)
+        """Return the chance of each row's label together with a positive, and a negative, class."""
+        z = self.yes_log_odds(rows)
+        yes, no = expit(z) * (rows.label >= 0), expit(-z) * (rows.label <= 0)
+        true, hidden = self.true + self.grading * z, self.hidden + self.grading * z
+        positive = yes * expit(true) + no * expit(hidden)
+        negative = yes * expit(-true) + no * expit(-hidden)
+        moved = positive * np.exp((rows.label == 0) * (self.shift + self.drift * rows.beyond))
+        scale = (yes + no) / (moved + negative)
+        return moved * scale, negative * scale
+
+    def log_likelihood(self, rows: Scored) -> np.ndarray:
+        """Return that of the rows' labels and checks, in each scenario."""
+        positive, negative = self.joint(rows)
+        chance = (rows.check >= 0) * positive + (rows.check <= 0) * negative
+        return np.log(chance + FLOOR) @ rows.count
 
     def positive_proba(self, rows: Scored) -> np.ndarray:
         """Return the chance that each row is positive, given its label and its check."""
         positive, negative = self.joint(rows)
-        trusted = (rows.label > 0) & np.isneginf(self.false)
-        proba = np.where(trusted, 1, positive / (positive + negative + 1e-300))
-        return np.where(rows.check == 0, proba, rows.check > 0)
+        return np.where(rows.check == 0, positive / (positive + negative), rows.check > 0)
 
-    def mean(self) -> "Scenarios":
-        """Return the one scenario whose log odds are the mean of all."""
-        return Scenarios(**{name: v.mean(axis=0, keepdims=True) for name, v in vars(self).items()})
+    def at_share(self, blanks: Scored, share: float) -> "Scenarios":
+        """Move each scenario so that it expects this share of positives among these blanks."""
+        positive, negative = self.joint(blanks)
+        shift = shift_to_prior(np.log(positive / negative), share, blanks.count)
+        return replace(self, shift=self.shift + shift[:, None])
+
+    @classmethod
+    def stack(cls, parts: list["Scenarios"], pick: Callable[[int, np.ndarray], Any]) -> "Scenarios":
+        """Join the lines that ``pick`` makes of each field, given the number of its part."""
+        fields = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(*(np.vstack([pick(*each) for each in enumerate(field)]) for field in fields))
 
 
 def shift_to_prior(log_odds: np.ndarray, prior: ArrayLike, weights: Any = None) -> Any:

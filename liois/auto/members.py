@@ -1,7 +1,8 @@
 """The ordinary learners among Auto's members, each scoring every row without its own label."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import partial
 from operator import attrgetter
 from typing import Any
@@ -39,15 +40,19 @@ class Task:
     rows: Rows
     target: np.ndarray
     used: np.ndarray
+    case: np.ndarray
     folds: np.ndarray
     seed: int
 
 
 class Folded:
-    """One model for each fold, fitted without it. New rows get the mean of their log odds."""
+    """One model for each fold, fitted without it. New rows get the mean of their log odds.
+
+    ``inputs`` names the form of the rows that the models take, or is empty for all forms.
+    """
 
     def __init__(self, task: Task, inputs: str, learn: Callable[[np.ndarray], Scorer]) -> None:
-        self.inputs, self.models = attrgetter(inputs), []
+        self.inputs, self.models = attrgetter(inputs) if inputs else copy, []
         self.held_out = np.zeros(len(task.rows))
         for fold in np.unique(task.folds):
             train = task.used & (task.folds != fold)
@@ -59,6 +64,14 @@ class Folded:
 
     def __call__(self, rows: Rows) -> np.ndarray:
         return np.mean([model(self.inputs(rows)) for model in self.models], axis=0)
+
+
+def by_case(task: Task, learn: Callable[[Task], Any]) -> Any:
+    """Fit a member that leaves one row out at a time, unless another row would give it away."""
+    if len(np.unique(task.case[task.used])) == task.used.sum():
+        return learn(task)
+    places = np.arange(len(task.used))
+    return Folded(task, "", lambda train: learn(replace(task, used=np.isin(places, train))))
 
 
 class Forest:
@@ -120,9 +133,10 @@ def light_boosting(task: Task) -> Folded:
     return boosted(task, 40, learning_rate=0.12, **shape, **RANDOMISED)
 
 
-def logistic(task: Task, C: float, inputs: str = "standard") -> Folded:
-    """Fit a logistic regression."""
-    return _folded(task, inputs, LogisticRegression(C=C, max_iter=500))
+def logistic(task: Task, weight: float, inputs: str = "standard") -> Folded:
+    """Fit a logistic regression in which each row has this weight against the ridge."""
+    model = LogisticRegression(class_weight={0: weight, 1: weight}, max_iter=500)
+    return _folded(task, inputs, model)
 
 
 def supplied(task: Task, estimator: Any) -> Folded:

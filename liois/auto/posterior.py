@@ -24,7 +24,7 @@ def find_mode(log_density: LogDensity, start: np.ndarray) -> np.ndarray:
         ahead, behind = values[1:].reshape(2, -1)
         return values[0], (ahead - behind) / (2 * STEP)
 
-    bounds = [(-15, 15)] * len(start)
+    bounds = [(-8, 8)] * len(start)
     return minimize(descend, start, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-7).x
 
 

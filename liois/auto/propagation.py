@@ -16,7 +16,7 @@ STRAY = 0.01
 
 
 @dataclass(frozen=True, eq=False)
-class Posterior:
+class GaussianFit:
     """A Gaussian approximation to the posterior of the score ``f = features @ coef``.
 
     A row's *cavity* is the posterior of its score with its own label divided out.
@@ -28,7 +28,7 @@ class Posterior:
     log_evidence: float
 
 
-def propagate(features: np.ndarray, labels: np.ndarray, hardness: float) -> Posterior:
+def propagate(features: np.ndarray, labels: np.ndarray, hardness: float) -> GaussianFit:
     """Infer ``coef ~ N(0, I)`` from ±1 labels with ``Pr[+1] = (1 - hardness) p(f)``.
 
     Here ``p(f) = STRAY + (1 - STRAY) Phi(f)``. Each label's likelihood is replaced by a Gaussian
@@ -64,4 +64,4 @@ def propagate(features: np.ndarray, labels: np.ndarray, hardness: float) -> Post
     site_mass = (2 * m * shift + v * shift**2 - precision * m**2) * kept / 2 + np.log(kept) / 2
     gaussian = whitened_mean @ whitened_mean / 2 - np.log(np.diag(root)).sum()
     log_evidence = gaussian + np.sum(np.log(likelihood) - site_mass)
-    return Posterior(inverse_root @ whitened_mean, m, v, float(log_evidence))
+    return GaussianFit(inverse_root @ whitened_mean, m, v, float(log_evidence))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Recipe:
-    """The committee's grid, and the members that are stacked."""
+    """The committee's kernels, and the members that are stacked."""
 
     kernels: tuple[tuple[str, ...], ...] = (
         ("principal",),
@@ -19,9 +19,6 @@ class Recipe:
         ("linear", "narrow", "graph"),
         ("principal", "wide", "narrow", "graph"),
     )
-    amplitudes: tuple[float, ...] = (1.5, 5.0, 16.0)
-    hardnesses: tuple[float, ...] = (0.2,)
-    evidence_power: float = 0.5
     members: tuple[str, ...] = (
         "committee",
         "linear",

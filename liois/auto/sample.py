@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from liois.auto.cases import first_copies, number_cases
 from liois.auto.encoding import Encoder, Rows, take
 from liois.auto.members import Task
-from liois.features.sampling import deal_folds, first_copies, subsample
+from liois.features.sampling import deal_folds, subsample
 
 FOLDS = 5
 MAX_NODES = 8000
@@ -16,47 +18,67 @@ BLANKS = 3000
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """The rows with a label or a check, each once, and a fair sample of those that began blank.
+    """The rows with a label or a check, and a fair sample of those that began blank; no copies.
 
-    ``place`` gives each row of the table its position here, or that of the row that it repeats,
-    or -1. ``fair`` marks the sampled blanks, checked or not. ``nodes`` is a larger sample.
+    For each row of the table, ``cases`` gives its case, and ``place`` its position here, or that of
+    its copy, or -1. ``fair`` marks the sampled blanks, checked or not. ``nodes`` is a larger sample.
     """
 
     encoder: Encoder
+    cases: np.ndarray
+    place: np.ndarray
     rows: Rows
     nodes: Rows
-    place: np.ndarray
     label: np.ndarray
     check: np.ndarray
+    case: np.ndarray
     fair: np.ndarray
     folds: np.ndarray
     seed: int
 
     def task(self, target: np.ndarray, used: np.ndarray) -> Task:
         """Ask a member to tell ``target`` from the other rows in ``used``."""
-        return Task(self.rows, target & used, used, self.folds, self.seed)
+        return Task(self.rows, target & used, used, self.case, self.folds, self.seed)
 
 
 def draw_sample(
-    X: Any, label: np.ndarray, check: np.ndarray, max_blanks: int, rng: np.random.RandomState
+    X: Any,
+    label: np.ndarray,
+    check: np.ndarray,
+    groups: ArrayLike | None,
+    max_blanks: int,
+    rng: np.random.RandomState,
 ) -> Sample:
-    """Keep every known row, and at most ``max_blanks`` blanks."""
-    seed, kinds = rng.randint(2**31 - 1), 3 * label + check
-    known = np.flatnonzero(kinds)
-    blanks = subsample(np.flatnonzero(label == 0), min(max_blanks, max(MAX_NODES, len(known))), rng)
-    pool = np.union1d(known, blanks)
+    """Keep every known row, and at most ``max_blanks`` blanks. A case lies in one fold."""
+    seed, known = rng.randint(2**31 - 1), (label != 0) | (check != 0)
+    copies = first_copies(X, known)
+    cases = number_cases(copies, groups)
+    if groups is not None and (count := len(np.unique(cases[known]))) < FOLDS:
+        raise ValueError(f"The labeled rows lie in {count} groups, and {FOLDS} are needed.")
+    # Of several copies, the one that is best known speaks for all.
+    order = np.lexsort((label == 0, label <= 0, check == 0))
+    originals, first = np.unique(copies[order], return_index=True)
+    speaker = order[first][np.searchsorted(originals, copies)]
+    speaks = speaker == np.arange(len(label))
+
+    known &= speaks
+    wanted = min(max_blanks, max(MAX_NODES, known.sum()))
+    blanks = subsample(np.flatnonzero(speaks & (label == 0)), wanted, rng)
+    pool = np.union1d(np.flatnonzero(known), blanks)
     encoder = Encoder(X, pool, seed)
     rows = encoder.transform(take(X, pool))
-
-    # A copy of a known row would leak its label into every held-out judgement.
-    original = first_copies(rows.unit, kinds[pool])
-    fair = np.isin(pool, subsample(blanks, max(BLANKS, len(known)), rng))
-    kept = np.flatnonzero((fair | (kinds[pool] != 0)) & (original == np.arange(len(pool))))
-    position, place = np.full(len(pool), -1), np.full(len(label), -1)
-    position[kept] = np.arange(len(kept))
-    place[pool] = position[original]
-
+    fair = np.isin(pool, subsample(blanks, max(BLANKS, known.sum()), rng))
+    kept = np.flatnonzero(fair | known[pool])
     nodes = rows[subsample(np.arange(len(pool)), MAX_NODES, rng)]
+
+    place = np.full(len(label), -1)
+    place[pool[kept]] = np.arange(len(kept))
     label, check = label[pool[kept]], check[pool[kept]]
-    folds = deal_folds(3 * np.where(check, check, label) + label, FOLDS, rng)
-    return Sample(encoder, rows[kept], nodes, place, label, check, fair[kept], folds, seed)
+    case = np.unique(cases[pool[kept]], return_inverse=True)[1]
+    # A case is dealt as its best kind of row, so that each fold gets its share of the yeses.
+    best, kinds = np.where(check, check, label), np.zeros(case.max() + 1, dtype=int)
+    np.maximum.at(kinds, case, 4 * (best > 0) + 2 * (best < 0) + (label != 0))
+    folds = deal_folds(kinds, FOLDS, rng)[case]
+    return Sample(
+        encoder, cases, place[speaker], rows[kept], nodes, label, check, case, fair[kept], folds, seed
+    )

@@ -1,9 +1,10 @@
-"""Give every row two numbers: how positive it looks, and how likely it was to get a label."""
+"""Give every row two numbers: how positive it looks, and how far it is from those looked at."""
 
 from typing import Any
 
 import numpy as np
 
+from liois.auto.cases import case_shares
 from liois.auto.encoding import take
 from liois.auto.label_model import Scored
 from liois.auto.sample import Sample
@@ -11,41 +12,40 @@ from liois.auto.selection import Focus
 from liois.auto.stack import Stack
 
 BLOCK_ROWS = 4096
+# Scores count from this far below that of a typical positive, where the curve of a yes may bend.
+KNEE = 0.5
 
 
 class Scorer:
-    """The fitted members and focus, with ``held_out`` scores of the sample that they learned on.
+    """The fitted members and focus, with ``held_out`` scores of the sample that they learned on."""
 
-    Scores are relative to the mean over the rows in ``taught``, the labels that they learned.
-    """
-
-    def __init__(
-        self, sample: Sample, taught: np.ndarray, stack: Stack, focus: Focus | None
-    ) -> None:
-        self.encoder, self.stack, self.focus = sample.encoder, stack, focus
-        scores = stack.held_out()
-        self.centre = scores[taught != 0].mean()
-        focused = focus.held_out if focus else 0 * scores
-        count = np.ones(len(scores))
-        self.held_out = Scored(scores - self.centre, focused, taught, sample.check, count)
+    def __init__(self, sample: Sample, stack: Stack) -> None:
+        self.encoder, self.stack = sample.encoder, stack
+        known, score = np.where(sample.check, sample.check, sample.label), stack.held_out()
+        self.origin = score[known > 0].mean() - KNEE
+        score = score - self.origin
+        everyone = np.ones(len(known), dtype=bool)
+        self.focus = None if known.all() else Focus(sample.task(known != 0, everyone), score)
+        beyond = self.focus.held_out if self.focus else 0 * score
+        self.held_out = Scored(score, beyond, sample.label, sample.check, case_shares(sample.case))
 
     def score_new(self, X: Any, chosen: np.ndarray) -> Scored:
         """Score some rows as blanks, a block at a time so that memory stays small."""
-        score, focus = np.zeros(len(chosen)), np.zeros(len(chosen))
+        score, beyond = np.zeros((2, len(chosen)))
         for start in range(0, len(chosen), BLOCK_ROWS):
             block = slice(start, start + BLOCK_ROWS)
             rows = self.encoder.transform(take(X, chosen[block]))
-            score[block] = self.stack(rows) - self.centre
-            focus[block] = self.focus(rows) if self.focus else 0
+            score[block] = self.stack(rows) - self.origin
+            beyond[block] = self.focus(rows, score[block]) if self.focus else 0
         none = np.zeros(len(chosen), dtype=np.int8)
-        return Scored(score, focus, none, none, np.ones(len(chosen)))
+        return Scored(score, beyond, none, none, np.ones(len(chosen)))
 
     def score_table(
         self, X: Any, label: np.ndarray, check: np.ndarray, place: np.ndarray
     ) -> Scored:
         """Score the training table: its known rows out of fold, and the others as new."""
-        known, score, focus = (label != 0) | (check != 0), *np.zeros((2, len(label)))
+        known, score, beyond = (label != 0) | (check != 0), *np.zeros((2, len(label)))
         parts = self.held_out[place[known]], self.score_new(X, np.flatnonzero(~known))
         for rows, part in zip((known, ~known), parts, strict=True):
-            score[rows], focus[rows] = part.score, part.focus
-        return Scored(score, focus, label, check, np.ones(len(label)))
+            score[rows], beyond[rows] = part.score, part.beyond
+        return Scored(score, beyond, label, check, np.ones(len(label)))

@@ -1,44 +1,50 @@
 """How the labeled rows were chosen, judged by how well each way predicts who has a label."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.special import log_expit, logit
 
+from liois.auto.cases import case_shares
 from liois.auto.encoding import Rows
 from liois.auto.label_model import Scored
 from liois.auto.members import Task, boosted
 
 SELECTIONS = ("random", "features", "class")
-MAX_FOCUS = 4.0
-# Trees can mimic a draw by class, so they must predict clearly better than it does.
-TREE_DISCOUNT, TREE_CHARGE = 0.8, 2.0
-# Larger gains are scaled down, or who has a label would outvote what the labels say.
-MAX_GAIN = 100.0
+# All but this share of the rows that were looked at lie within their edge.
+STRAGGLERS = 0.03
+MAX_BEYOND = 3.0
 
 
 class Focus:
-    """Shallow trees that tell labeled rows from blanks: where did the labellers look?
+    """Shallow trees that tell some rows from the blanks: where did people look?
 
-    Scores are log odds relative to the labeled rows' mean. ``log_evidence`` compares the trees,
-    out of fold, with a constant, and ``temper`` scales all evidence about who has a label.
+    They see the score beside the columns, since rows are often picked from the top of a list.
+    ``gain`` is their log likelihood out of fold, less that of a constant.
     """
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, score: np.ndarray) -> None:
         # A split must be too good for chance, so that a fair sample leaves the trees empty.
         shape = {"num_leaves": 3, "min_data_in_leaf": 20, "lambda_l2": 5, "min_gain_to_split": 6}
-        self.trees = boosted(task, 25, learning_rate=0.2, **shape)
-        labeled, scores = task.target[task.used], self.trees.held_out[task.used]
-        sign = np.where(labeled, 1, -1)
-        gain = np.sum(log_expit(sign * scores) - log_expit(sign * logit(labeled.mean())))
-        self.temper = MAX_GAIN / max(float(gain), MAX_GAIN)
-        self.log_evidence = float(TREE_DISCOUNT * self.temper * gain - TREE_CHARGE)
-        self.centre = scores[labeled].mean()
-        self.held_out = self._relative(self.trees.held_out)
+        scored = replace(task, rows=_with_score(task.rows, score))
+        self.trees = boosted(scored, 25, learning_rate=0.25, **shape)
+        chosen, held_out = task.target[task.used], self.trees.held_out[task.used]
+        sign = np.where(chosen, 1, -1)
+        gains = log_expit(sign * held_out) - log_expit(sign * logit(chosen.mean()))
+        self.gain = float(gains @ case_shares(task.case[task.used]))
+        self.edge = np.quantile(held_out[chosen], STRAGGLERS)
+        self.held_out = self._beyond(self.trees.held_out)
 
-    def __call__(self, rows: Rows) -> np.ndarray:
-        return self._relative(self.trees(rows))
+    def __call__(self, rows: Rows, score: np.ndarray) -> np.ndarray:
+        """Return how far each row lies beyond the edge of the chosen ones, in log odds."""
+        return self._beyond(self.trees(_with_score(rows, score)))
 
-    def _relative(self, scores: np.ndarray) -> np.ndarray:
-        return np.clip(scores - self.centre, -MAX_FOCUS, MAX_FOCUS)
+    def _beyond(self, log_odds: np.ndarray) -> np.ndarray:
+        return np.clip(self.edge - log_odds, 0, MAX_BEYOND)
+
+
+def _with_score(rows: Rows, score: np.ndarray) -> Rows:
+    return replace(rows, unit=np.column_stack([rows.unit, score]))
 
 
 def class_log_evidence(
@@ -62,14 +68,15 @@ def class_log_evidence(
     return for_labeled @ labeled.count + for_blanks @ blanks.count
 
 
-def noes_stand_apart(focus: np.ndarray, label: np.ndarray) -> bool:
+def noes_stand_apart(focus: Focus, label: np.ndarray) -> bool:
     """Tell whether the noes differ from the blanks clearly more than the yeses do.
 
     So they would if only the noes had been picked by their columns.
     """
-    yes, no, blank = (focus[label == kind] for kind in (1, -1, 0))
+    log_odds = focus.trees.held_out
+    yes, no, blank = (log_odds[label == kind] for kind in (1, -1, 0))
     if not min(len(yes), len(no), len(blank)):
         return False
-    error = focus[label != 0].std() * np.sqrt(1 / len(yes) + 1 / len(no))
+    error = log_odds[label != 0].std() * np.sqrt(1 / len(yes) + 1 / len(no))
     reach = no.mean() - blank.mean()
     return bool(reach > 0.5 and no.mean() - yes.mean() > max(2.5 * error, 0.15 * reach))

@@ -1,16 +1,16 @@
-"""Fit the members, and weigh them out of fold under the noisy-label likelihood."""
+"""Fit the members, and weigh them by how well they predict the labels out of fold."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, logit, softmax
+from scipy.special import log_expit, logit, softmax
 
 from liois.auto import members
+from liois.auto.cases import case_shares
 from liois.auto.committee import Committee
 from liois.auto.encoding import Rows
-from liois.auto.inference import MISS_RATE, SLOPE_SHAPE
-from liois.auto.label_model import joint, log_likelihood
 from liois.auto.posterior import find_mode
 from liois.auto.recipe import Recipe
 from liois.auto.sample import Sample
@@ -31,22 +31,20 @@ PRIOR_WEIGHTS = {
 CONTRASTS = ("linear contrast", "boosted contrast")
 CONTRAST_BLANKS = 1000
 LOG_WEIGHT_DEVIATION = 1.5
+SLOPE_SHAPE = 3  # a gamma prior with mean 1
 MIN_WEIGHT = 0.02
-# A score learned from noisy labels levels off below certainty; this much bending lifts its top.
-BEND = 0.5
 
 
 def fit_members(
     sample: Sample,
-    taught: np.ndarray,
+    known: np.ndarray,
     blanks: np.ndarray,
     estimator: Any,
     max_labeled: int,
     recipe: Recipe,
     rng: np.random.RandomState,
 ) -> dict[str, Any]:
-    """Fit every member that the table allows, on the labels in ``taught`` and on the checks."""
-    known = np.where(sample.check, sample.check, taught)
+    """Fit every member that the table allows, on the best ``known`` answers."""
     if not (known < 0).any():
         raise ValueError("Every row labeled negative was found positive: no negative is left.")
     task = sample.task(known > 0, known != 0)
@@ -55,11 +53,14 @@ def fit_members(
     against = blanks & ~task.target & (rng.random(len(blanks)) * blanks.sum() < wanted)
     contrast = sample.task(yeses, yeses | against)
 
+    committee = partial(
+        Committee, nodes=sample.nodes, max_labeled=max_labeled, kernels=recipe.kernels, rng=rng
+    )
     learners: dict[str, Callable[[], Any]] = {
-        "committee": lambda: Committee(task.rows, known, sample.nodes, max_labeled, recipe, rng),
+        "committee": lambda: members.by_case(task, committee),
         "linear": lambda: members.logistic(task, 0.05),
-        "forest": lambda: members.Forest(task),
-        "extra trees": lambda: members.Forest(task, random_cuts=True),
+        "forest": lambda: members.by_case(task, members.Forest),
+        "extra trees": lambda: members.by_case(task, partial(members.Forest, random_cuts=True)),
         "boosting": lambda: members.boosting(task),
     }
     if against.any() and yeses.any():
@@ -77,43 +78,29 @@ def fit_members(
 class Stack:
     """The members, and their ``weights``, which are non-negative and sum to 1."""
 
-    def __init__(
-        self, fitted: dict[str, Any], label: np.ndarray, check: np.ndarray, trust_yes: bool
-    ) -> None:
-        known = (label != 0) | (check != 0)
-        self.members, label, check = fitted, label[known], check[known]
-        self.yes_rate = np.mean(np.where(check, check, label) > 0)
-        held_out = {name: member.held_out[known] for name, member in fitted.items()}
-        if (supplied := held_out.get("estimator")) is not None:
-            # Its units are unknown, so it is given the others' spread.
-            spread = np.mean([s.std() for name, s in held_out.items() if name != "estimator"])
-            self.supplied_mean, self.supplied_scale = (
-                supplied.mean(),
-                spread / (supplied.std() + 1e-9),
-            )
-        scores = np.array([self._bent(name, s) for name, s in held_out.items()])
-        self._weigh(scores - scores.mean(axis=1, keepdims=True), label, check, trust_yes)
+    def __init__(self, fitted: dict[str, Any], known: np.ndarray, case: np.ndarray) -> None:
+        self.members, rows = fitted, known != 0
+        spreads = {name: member.held_out[rows].std() for name, member in fitted.items()}
+        self.scales = dict.fromkeys(fitted, 1.0)
+        if "estimator" in fitted:  # its units are unknown, so it is given the others' spread
+            own = spreads.pop("estimator")
+            self.scales["estimator"] = np.mean(list(spreads.values())) / (own + 1e-9)
+        scores = np.array([self.scales[name] * m.held_out[rows] for name, m in fitted.items()])
+        self._weigh(scores - scores.mean(axis=1)[:, None], known[rows], case_shares(case[rows]))
 
-    def _weigh(
-        self, scores: np.ndarray, label: np.ndarray, check: np.ndarray, trust_yes: bool
-    ) -> None:
-        """Set the weights to their most probable values, along with a slope and a miss rate."""
-        start = np.log([PRIOR_WEIGHTS[n] @ np.array([1, 1 / len(label)]) for n in self.members])
-        yes_rate = self.yes_rate
-        false = 0 if trust_yes else min(0.1 * yes_rate / (1 - yes_rate), 0.2)
+    def _weigh(self, scores: np.ndarray, known: np.ndarray, count: np.ndarray) -> None:
+        """Set the weights to their most probable values in a logistic regression."""
+        start = np.log([PRIOR_WEIGHTS[n] @ np.array([1, 1 / count.sum()]) for n in self.members])
 
         def log_density(points: np.ndarray) -> np.ndarray:
-            log_slope, intercept, shift, miss = points.T[:4, :, None]
-            score = softmax(start + points[:, 4:], axis=1) @ scores
-            p = expit(np.exp(log_slope) * score + intercept + (label == 0) * shift)
-            fit = log_likelihood(joint(p, label, check, expit(miss), false), yes_rate)
-            log_prior = SLOPE_SHAPE * (log_slope - np.exp(log_slope)) - shift**2 / 2
-            log_prior += MISS_RATE[0] * np.log(expit(miss)) + MISS_RATE[1] * np.log(expit(-miss))
-            shrinkage = np.sum((points[:, 4:] / LOG_WEIGHT_DEVIATION) ** 2, axis=1) / 2
-            return fit.sum(axis=1) + log_prior[:, 0] - shrinkage
+            log_slope, intercept = points.T[:2, :, None]
+            score = softmax(start + points[:, 2:], axis=1) @ scores
+            fit = log_expit(known * (np.exp(log_slope) * score + intercept)) @ count
+            shrinkage = np.sum((points[:, 2:] / LOG_WEIGHT_DEVIATION) ** 2, axis=1) / 2
+            return fit + SLOPE_SHAPE * (log_slope - np.exp(log_slope))[:, 0] - shrinkage
 
-        mode = find_mode(log_density, np.r_[0, logit(self.yes_rate), 0, -1, np.zeros(len(start))])
-        self.keep(dict(zip(self.members, softmax(start + mode[4:]), strict=True)))
+        mode = find_mode(log_density, np.r_[0, logit(np.mean(known > 0)), 0 * start])
+        self.keep(dict(zip(self.members, softmax(start + mode[2:]), strict=True)))
 
     def keep(self, weights: dict[str, float]) -> None:
         """Use these weights, less those too small to be worth the time of scoring."""
@@ -122,8 +109,10 @@ class Stack:
 
     def kernel_weights(self) -> dict[str, float]:
         """Return the committee's vote on each kernel."""
-        votes = self.members["committee"].votes if "committee" in self.members else {}
-        return {" + ".join(kernel): vote for kernel, vote in votes.items()}
+        committee = self.members.get("committee")
+        each = [model.votes for model in getattr(committee, "models", [committee]) if model]
+        kernels = each[0] if each else {}
+        return {" + ".join(k): float(np.mean([v.get(k, 0) for v in each])) for k in kernels}
 
     def held_out(self) -> np.ndarray:
         """Score the rows of the task, each without its own label."""
@@ -133,10 +122,5 @@ class Stack:
         return self._combine(lambda member: member(rows))
 
     def _combine(self, ask: Callable[[Any], np.ndarray]) -> np.ndarray:
-        used = [(name, weight) for name, weight in self.weights.items() if weight]
-        return np.sum([w * self._bent(n, ask(self.members[n])) for n, w in used], axis=0)
-
-    def _bent(self, name: str, scores: np.ndarray) -> np.ndarray:
-        if name == "estimator":
-            scores = (scores - self.supplied_mean) * self.supplied_scale + logit(self.yes_rate)
-        return scores if name == "committee" else scores + BEND * np.logaddexp(0, scores)
+        used = [(name, weight * self.scales[name]) for name, weight in self.weights.items()]
+        return np.sum([w * ask(self.members[name]) for name, w in used if w], axis=0)
