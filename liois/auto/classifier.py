@@ -342,7 +342,9 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         self.hidden_positive_proba_ = np.where(no & unchecked, proba, np.nan)
         self.false_positive_proba_ = np.where(yes & unchecked, 1 - proba, np.nan)
         self.noise_rate_ = float(proba[no].sum() / max(proba[yes | no].sum(), 1e-12))
-        self.false_yes_rate_ = float(np.sum(1 - proba[yes & unchecked]) / max(yes @ (1 * unchecked), 1))
+        self.false_yes_rate_ = float(
+            np.sum(1 - proba[yes & unchecked]) / max(yes @ (1 * unchecked), 1)
+        )
         self.unfamiliar_ = (rows.beyond >= UNFAMILIAR) & blanks
         self.prior_ = float(self.prior or self.held_out_proba_[like_blanks].mean())
         low, high = np.divide(self.count_interval(np.flatnonzero(like_blanks)), like_blanks.sum())

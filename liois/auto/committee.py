@@ -54,9 +54,7 @@ class Committee:
         parts = (self.views.transform(name, rows) @ coef for name, coef in self.coefs.items())
         return self.intercept + np.sum(list(parts), axis=0)
 
-    def _convene(
-        self, maps: dict[str, np.ndarray], fitted: np.ndarray, labels: np.ndarray
-    ) -> None:
+    def _convene(self, maps: dict[str, np.ndarray], fitted: np.ndarray, labels: np.ndarray) -> None:
         members, log_weights = [], []
         # The intercept's prior is wide enough to reach the labels' own balance.
         ones = np.full(len(labels), 1 + abs(np.log(np.mean(labels > 0) / np.mean(labels < 0))))

@@ -21,7 +21,7 @@ class Sample:
     """The rows with a label or a check, and a fair sample of those that began blank; no copies.
 
     For each row of the table, ``cases`` gives its case, and ``place`` its position here, or that of
-    its copy, or -1. ``fair`` marks the sampled blanks, checked or not. ``nodes`` is a larger sample.
+    its copy, or -1. ``fair`` marks the sampled blanks, checked or not. ``nodes`` holds more.
     """
 
     encoder: Encoder
@@ -80,5 +80,15 @@ def draw_sample(
     np.maximum.at(kinds, case, 4 * (best > 0) + 2 * (best < 0) + (label != 0))
     folds = deal_folds(kinds, FOLDS, rng)[case]
     return Sample(
-        encoder, cases, place[speaker], rows[kept], nodes, label, check, case, fair[kept], folds, seed
+        encoder,
+        cases,
+        place[speaker],
+        rows[kept],
+        nodes,
+        label,
+        check,
+        case,
+        fair[kept],
+        folds,
+        seed,
     )

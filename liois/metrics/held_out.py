@@ -9,8 +9,9 @@ from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils import check_consistent_length, check_random_state
 
+from liois.auto.cases import first_copies
 from liois.base import check_count
-from liois.features.sampling import first_copies, subsample
+from liois.features.sampling import subsample
 from liois.labels import Labels, as_column, read_labels
 from liois.model_selection import LabeledKFold, take_rows
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import mannwhitneyu
 
-from liois.features.sampling import first_copies
+from liois.auto.cases import first_copies
 from liois.metrics.simulation import SINGLE_ROWS
 from liois.ranking.association import levels
 

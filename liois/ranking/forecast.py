@@ -34,7 +34,7 @@ def simulate(fit: Fit, evidence: Evidence, seed: int) -> dict[str, Outcomes]:
             # The order may be worth nothing, so half of the draws say that it is.
             chances[::2] = np.average(chances[::2], axis=1, weights=sizes)[:, None]
         if name == "doubted":
-            chances[rng.random(DRAWS) < expit(logit(NONE_FALSE) - fit.model.yes_doubt_)] = 0
+            chances[rng.random(DRAWS) < expit(logit(NONE_FALSE) - 0)] = 0
         cases = np.where(sizes == 1, evidence.cases[order[places]], -1 - places)
         _, first, copies = np.unique(cases, return_index=True, return_inverse=True)
         outcomes[name] = Outcomes(rng.binomial(sizes, chances)[:, first[copies]], sizes)

@@ -256,7 +256,7 @@ def _report(
     evidence = weigh_evidence(rows.X, known, fit.model.held_out_proba_)
     outcomes = simulate(fit, evidence, seed)
     summary = describe_table(rows) | describe_fit(rows, fit, evidence, outcomes, top) | lists
-    notes, summary["quality"] = wording.caveats(summary, fit.model.yes_doubt_), None
+    notes, summary["quality"] = wording.caveats(summary, 0), None
     if quality and (reason := obstacle(fit, evidence)):
         notes.append(f"Quality is not estimated: {reason}.")
     elif quality:

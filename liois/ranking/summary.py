@@ -55,7 +55,7 @@ def describe_fit(
             "kind": model.selection_,
             "is_estimated": model.selection == "auto",
             "weights": {kind: _rounded(share) for kind, share in model.selection_weights_.items()},
-            "noes_apart": bool(model.noes_apart_),
+            "noes_apart": False,
             "column": _picking_column(rows) if model.selection_ == "features" else None,
         },
         "unfamiliar_share": _rounded(model.unfamiliar_[blanks].mean()) if len(blanks) else None,

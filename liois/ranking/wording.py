@@ -1,6 +1,6 @@
 """The sentences that the text report and the page share, made from a run's summary."""
 
-from liois.auto.inference import ENOUGH_CHECKS
+from liois.auto.classifier import ENOUGH_CHECKS
 from liois.ranking.leaks import LEAK, UNDECLARED_CHECKS
 from liois.ranking.summary import Summary
 from liois.tables.table import list_names

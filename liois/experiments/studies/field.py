@@ -100,7 +100,7 @@ def _pu_bagging(data: FieldSplit, seed: int) -> dict[str, float]:
 
 def _auto(data: FieldSplit, seed: int, trust_yes: bool) -> dict[str, Any]:
     model = AutoLIoISClassifier(trust_yes=trust_yes, random_state=seed).fit(data.X, data.observed)
-    found = {"selection_found": model.selection_, "yes_doubt": model.yes_doubt_}
+    found = {"selection_found": model.selection_}
     rates = {"miss_rate": 100 * model.noise_rate_, "false_yes_rate": 100 * model.false_yes_rate_}
     return data.grade_model(model) | found | rates
 
