@@ -88,8 +88,9 @@ def _signs(column: pd.Series, codes: np.ndarray, yes: np.ndarray) -> Iterator[np
     yield from (_verdicts(codes, yes), codes != np.bincount(codes).argmax())
     if is_text(column):
         words = word_matrix(column)[0]
-        common = np.flatnonzero(yes @ words >= yes.sum() / 2)
-        for word in common[np.argsort((~yes @ words)[common])[:MAX_VERDICTS]]:
+        # A rare topic has its own words too, so only one that hardly any other row has will do.
+        pure = yes @ words >= np.maximum(NEARLY_ALL * words.sum(axis=0), yes.sum() / 2)
+        for word in np.flatnonzero(pure)[:MAX_VERDICTS]:
             yield words[:, [word]].toarray()[:, 0] > 0
     elif column.dtype != "category":
         # Reviews often start from the top of a column, so a tail must hold nearly every yes.

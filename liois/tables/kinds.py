@@ -176,6 +176,6 @@ def _words(cells: Cells, kind: str = "") -> Typed:
         texts = [unicodedata.normalize("NFC", cell) for cell in written]
         return Typed("text", np.array(texts, object)[codes])
     # Whole numbers turn into floats where a cell is empty, and must stay the same category.
-    tidy = (re.sub(r"(?<=\d)\.0$|\.+$", "", fold(cell)) for cell in written)
+    tidy = (fold(cell).removesuffix(".0").rstrip(".") for cell in written)
     merged, names = pd.factorize(np.array(["" if c in NO_VALUE else c for c in tidy], object))
     return Typed("categories", pd.Categorical.from_codes(merged[codes], names))

@@ -57,7 +57,8 @@ def fold(text: str) -> str:
     >>> fold(" No  Bug ") == fold("no bug")
     True
     """
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_INVISIBLE).casefold().split())
+    visible = text if text.isprintable() else text.translate(_INVISIBLE)
+    return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
 
 
 def fold_name(name: str) -> str:

@@ -86,3 +86,11 @@ def test_checks_typed_into_a_ranked_table_are_no_feature_if_the_flag_is_forgotte
     table = TABLE.assign(check=np.where(DICE < 0.1, np.where(TRUTH, "Yes", "no"), ""))
     assert "check" in prepare(table).X
     assert prepare(table, ranked_before=True).left_out["check"] == UNDECLARED_CHECKS
+
+
+def test_text_on_a_rare_topic_stays_though_no_other_column_vouches_for_it(prepare):
+    rows = np.arange(2000)
+    notes = [f"a paper on {'mice' if row < 60 else 'men'} and number {row}" for row in rows]
+    assert (
+        prepare(pd.DataFrame({"note": notes, "bug": np.where(rows < 40, "yes", "")})).left_out == {}
+    )
