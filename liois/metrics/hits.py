@@ -11,6 +11,8 @@ MOST_MISSED = 0.5
 STRAY = 0.02
 # A class counts for this many rows at most, so that sampling error spans a step of the grids.
 MOST_ROWS = 1000
+# Out-of-fold rows helped to train one another's models, so each counts as less than a row.
+ROW_WEIGHT = 0.5
 
 
 def possible_hits(
@@ -33,11 +35,9 @@ def possible_hits(
     else:
         hidden = np.minimum(hidden, seen + unseen)
         fewest, room = np.maximum(hidden - unseen, 0), np.minimum(hidden, seen)
-        # Hidden positives may look just like the other noes, but no less like the yeses than they.
         if flagged[yes].mean() >= flagged[~yes].mean():
+            # A model that prefers the yeses flags hidden positives no less often than negatives.
             fewest = hidden * flagged[~yes].mean()
-        else:
-            room = hidden * flagged[~yes].mean()
     among_flagged = fewest + (room - fewest) * np.linspace(0, 1, 11)
 
     def misfit(
@@ -52,7 +52,7 @@ def possible_hits(
     deviance = misfit(flagged[yes].sum() + among_flagged, yes.sum() + hidden, hits, prior)
     if not yes.all():
         deviance += misfit(seen - among_flagged, seen + unseen - hidden, q - hits, 1 - prior)
-    best = deviance.min(axis=0)
+    best = ROW_WEIGHT * deviance.min(axis=0)
     stands = best <= best.min() + chi2.ppf(level, 1)
     return prior[stands], hits[stands]
 

@@ -42,7 +42,7 @@ def test_with_few_labels_the_intervals_cover_and_still_say_something():
     # The range spans every miss rate up to a half. Declaring the rate narrows it.
     told = [judge(100, seed, missed=GaussianPopulation().noise_rate)[0] for seed in range(12)]
     declared = np.mean([each.accuracy.high - each.accuracy.low for each in told])
-    assert declared < np.mean([e.high - e.low for e, _ in accuracies]) < 0.3
+    assert declared < np.mean([e.high - e.low for e, _ in accuracies]) < 0.35
     assert np.mean([abs(e.value - rate) for e, rate in accuracies]) < 0.04
 
 
@@ -64,10 +64,10 @@ def test_the_range_holds_with_endless_labels_whichever_positives_were_missed(hid
             assert estimate.low <= rate(truth[~labeled], scores[~labeled] > 0) <= estimate.high
 
 
-def test_with_nothing_missed_the_range_of_recall_is_the_binomial_interval():
+def test_with_nothing_missed_the_range_of_recall_is_binomial_on_half_the_rows():
     blanks = np.arange(10**6) < 500_000
     recall = quality_from_predictions(np.arange(400) < 320, [], blanks, 0.5, missed=0).recall
-    exact = binomtest(320, 400).proportion_ci(0.9, "wilson")
+    exact = binomtest(160, 200).proportion_ci(0.9, "wilson")
     assert (recall.low, recall.high) == pytest.approx(exact, abs=0.01)
 
 
