@@ -74,7 +74,7 @@ def likeliest_hits(held_out: HeldOut, prior: float, missed: float | None) -> flo
         densities = np.where(yes, positive, hidden * positive + (1 - hidden) * negative)
         fits.append(np.log(STRAY + (1 - STRAY) * densities).sum(axis=1))
         hits.append(prior * (1 - np.interp(1 - held_out.flagged_share, ranks, below)))
-    return float(softmax(fits).sum(axis=1) @ hits)
+    return float(softmax(ROW_WEIGHT * np.array(fits)).sum(axis=1) @ hits)
 
 
 def _hidden_per_yes(missed: float | None) -> np.ndarray:
