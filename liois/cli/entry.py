@@ -12,7 +12,7 @@ from liois import __version__
 # Each is a module of this package with `add_arguments(parser)` and `run(args) -> int`.
 # It imports the library inside `run`, so that help and usage errors come at once.
 COMMANDS = {
-    "rank": "score and rank the rows of a table labeled yes, no or nothing",
+    "rank": "find the positives in a table labeled yes, no or nothing, and count those left",
     "history": "list a git repository's source files, likeliest to need a fix first",
     "example": "write a small synthetic table to try `rank` on",
     "reproduce": "rerun the book's stored experiments",
@@ -21,7 +21,7 @@ COMMANDS = {
 EXAMPLE = """\
 example:
   liois example modules.csv
-  liois rank modules.csv --label buggy --out ranked.csv
+  liois rank modules.csv --label buggy --out round1.csv --report round1.html
 """
 
 # Shells report a process ended by a signal as 128 plus the signal's number.
@@ -101,6 +101,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("LIOIS_DEBUG"):
             raise
-        print(f"liois: error: {describe(error)}", file=sys.stderr)
+        from liois.tables.spelling import printable
+
+        print(f"liois: error: {printable(describe(error))}", file=sys.stderr)
         return 1
     return status

@@ -11,14 +11,15 @@ from typing import Any
 from liois.tables import limits
 
 DESCRIPTION = """\
-Score and rank the rows of a table whose label column says yes, no or nothing.
-A "yes" is trusted; a "no" may hide a positive; a blank row has not been looked at."""
+List the rows to check next in a table whose label column says yes, no or nothing,
+and say how many positives are left. A "yes" is trusted; a "no" may hide a positive;
+a blank row has not been looked at. The report gives the next step and its command."""
 
 EXAMPLES = """\
 examples:
   liois example modules.csv
-  liois rank modules.csv --label buggy --verified checked --out round1.csv
-  liois rank round1.csv --label buggy --verified checked --report findings.html
+  liois rank modules.csv --label buggy --recall 0.95 --out round1.csv --report round1.html
+  liois rank round1.csv --label buggy --answers round1_answers.csv --out round2.csv
   liois rank cases.xlsx --label status --positive fraud --negative cleared --id case
   liois rank modules.csv --label buggy --score new.csv --out new_scored.csv
 """
@@ -36,20 +37,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("labels").add_argument
     add("--label", metavar="COLUMN", required=True, help="the column of labels")
-    add("--verified", metavar="COLUMN", help="a second check's outcome, spelled like the label")
     add("--positive", metavar="VALUE", help="what means yes (default: yes, true, 1)", **several)
     add("--negative", metavar="VALUE", help="what means no (default: no, false, 0)", **several)
     add("--unlabeled", metavar="VALUE", help="what means blank, besides nothing and NA", **several)
 
+    add = parser.add_argument_group("checking").add_argument
+    share = _checked(float, lambda value: 0 < value < 1, "a share strictly between 0 and 1")
+    add("--answers", metavar="FILE", type=Path, help="answers saved from the page", **several)
+    add("--verified", metavar="COLUMN", help="the checks (default: the column that --out added)")
+    add("--recall", metavar="SHARE", type=share, help="the share to find; says when you may stop")
+    add("--new-audit", action="store_true", help="draw a new audit in place of one that has begun")
+
     add = parser.add_argument_group("columns").add_argument
     add("--id", metavar="COLUMN", help="names the rows (default: the best identifier found)")
+    add("--group", metavar="COLUMN", help="rows with the same value here are one case")
     add("--drop", metavar="COLUMN", help="columns to leave out", **several)
     add("--keep", metavar="COLUMN", help="columns to use that would be left out", **several)
 
     add = parser.add_argument_group("model").add_argument
-    share = _checked(float, lambda value: 0 < value < 1, "a share strictly between 0 and 1")
+    rate = _checked(float, lambda value: 0 <= value < 1, "a share from 0 to below 1")
     whole = _checked(int, lambda value: 0 <= value < 2**32, "a whole number from 0 to 2^32 - 1")
-    add("--prior", metavar="SHARE", type=share, help="positives among blanks (default: estimated)")
+    add("--missed", metavar="RATE", type=rate, help='positives labeled "no" (default: 0 to 0.5)')
+    add("--prior", metavar="SHARE", type=share, help="positives among the blanks, if you know")
     add(
         "--selection",
         choices=["auto", "random", "features", "class"],
@@ -63,7 +72,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", metavar="FILE", type=Path, help="write the ranked rows (csv, tsv, xlsx, parquet)")
     add("--score", metavar="OTHER", type=Path, help="score this table; --out then holds its rows")
     add("--plot", metavar="FILE", type=Path, help="draw the scores by kind of row (png, svg, pdf)")
-    add("--report", metavar="FILE", type=Path, help="write the findings as one HTML page")
+    add("--report", metavar="FILE", type=Path, help="write the HTML page for checking rows")
     add("--no-quality", dest="quality", action="store_false", help="skip the estimate of quality")
     add("--top", metavar="N", type=whole, default=10, help="rows in each list (default: 10)")
     add("--json", action="store_true", help="print the report as JSON")

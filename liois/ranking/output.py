@@ -1,66 +1,77 @@
-"""The columns that a ranking adds to a table, which must never come back as features."""
+"""The columns that a ranking adds to a table: how they are named, and how they are known again."""
 
 import re
-from collections.abc import Sequence
-from itertools import chain, count
+from itertools import chain
 
 import pandas as pd
 
+from liois.ranking.audit import AUDIT_COLUMNS
 from liois.tables.spelling import fold_name
 from liois.tables.table import Table
 from liois.tables.writing import as_frame
 
-RESULT_COLUMNS = (
-    "probability",
-    "suspect_rank",
-    "probability_given_label",
-    "blank_rank",
-    "doubt_rank",
-    "reasons",
-)
-# A user's own column may bear one of these names, so it counts as ours only beside another.
-COMMON_WORDS = ("probability", "reasons")
-
-_RESULT = re.compile(rf"({'|'.join(map(fold_name, RESULT_COLUMNS))})(?: (\d+))?")
-
-
-def result_names(table: Table, names: Sequence[str]) -> list[str]:
-    """Name the new columns, numbering them all if the table has one of the first two already."""
-
-    def free_ending(names: Sequence[str], first: str = "") -> str:
-        endings = chain([first], (f"_{number}" for number in count(2)))
-        return next(end for end in endings if not any(table.matches(name + end) for name in names))
-
-    shared = free_ending(names[:2])
-    return [name + free_ending([name], shared) for name in names]
+CHECKS = "checked"
+#: The column with the places of each list.
+RANKS = {
+    "next": "next_rank",
+    "suspects": "suspect_rank",
+    "likeliest_blanks": "blank_rank",
+    "doubted": "doubt_rank",
+}
+_ROUND_COLUMNS = ("next_rank", "check_round", *AUDIT_COLUMNS)
+_UNMISTAKABLE = ("suspect_rank", "blank_rank", "doubt_rank", "probability_given_label")
+# A user's column may have any of the other names, so a column is ours only beside a companion.
+_COMPANIONS = {
+    **{name: {name} for name in _UNMISTAKABLE},
+    **{name: set(_ROUND_COLUMNS) - {name} for name in _ROUND_COLUMNS},
+    "probability": {"suspect_rank", "probability_given_label"},
+    "reasons": {"blank_rank", "probability_given_label"},
+}
 
 
-def earlier_result_columns(table: Table) -> list[int]:
-    """Find the columns that earlier runs added."""
-    matches = enumerate(_RESULT.fullmatch(fold_name(name)) for name in table.names)
-    found = sorted((int(match[2] or 1), match[1], column) for column, match in matches if match)
-    runs = {number for number, name, _ in found if name not in COMMON_WORDS}
-    ours = [column for number, name, column in found if number in runs and name != "reasons"]
-    # Each run that ranked the blanks gave reasons, under a higher number than the user's own.
-    n_reasons = sum(name == "blank rank" for _, name, _ in found)
-    reasons = [column for _, name, column in reversed(found) if name == "reasons"]
-    return sorted(ours + reasons[:n_reasons])
+def free_name(table: Table, name: str) -> str:
+    """Return the name, with a number above those of the table's columns that have it."""
+    taken = _numbered(table, name)
+    return f"{name}_{max(taken) + 1}" if taken else name
 
 
-def without_earlier_results(table: Table) -> Table:
-    """Drop the ranks of the last round, which list rows that have since been checked."""
-    kept = sorted(set(range(len(table.columns))) - set(earlier_result_columns(table)))
-    return table.select(kept)
+def split_results(table: Table) -> tuple[Table, pd.DataFrame]:
+    """Return the table without the results of earlier runs, and the latest results as text."""
+    found = {name: list(_numbered(table, name).values()) for name in _COMPANIONS}
+    ours = {
+        name: found[name][::-1][: max(len(found[companion]) for companion in companions)]
+        for name, companions in _COMPANIONS.items()
+    }
+    latest = {name: table.text(each[0]).astype(object) for name, each in ours.items() if each}
+    own = sorted(set(range(len(table.names))) - set(chain(*ours.values())))
+    return table.select(own), pd.DataFrame(latest, index=range(len(table)))
 
 
-def results_for(table: Table, **columns: object) -> pd.DataFrame:
-    """Gather result columns, given in the table's row order, under names that it lacks."""
-    return pd.DataFrame(columns).set_axis(result_names(table, list(columns)), axis="columns")
+def last_checks(table: Table) -> int | None:
+    """Find the column with the name that a run gives its checks, and the highest number."""
+    return next(reversed(_numbered(table, CHECKS).values()), None)
+
+
+def added_checks(table: Table, earlier: pd.DataFrame) -> int | None:
+    """Find the column for checks that came with the ``earlier`` results."""
+    return last_checks(table) if set(earlier) & set(_ROUND_COLUMNS) else None
+
+
+def named_for(table: Table, results: pd.DataFrame) -> pd.DataFrame:
+    """Give the results names that the table lacks."""
+    return results.rename(columns=lambda name: free_name(table, name))
 
 
 def with_results(table: Table, results: pd.DataFrame) -> pd.DataFrame:
     """Return the table's rows and their results, on the caller's index."""
     frame = as_frame(table).copy()
-    for name, values in results.items():
+    for name, values in named_for(table, results).items():
         frame[name] = values.array
     return frame
+
+
+def _numbered(table: Table, name: str) -> dict[int, int]:
+    """Find the columns called ``name``, ``name_2`` and so on, by rising number."""
+    pattern = re.compile(rf"{fold_name(name)}(?: (\d{{1,2}}))?")
+    matches = enumerate(pattern.fullmatch(fold_name(each)) for each in table.names)
+    return dict(sorted((int(match[1] or 1), column) for column, match in matches if match))

@@ -13,14 +13,14 @@ ROLES = {"yes": "positive", "no": "negative", "blank": "unlabeled"}
 BINS = np.linspace(0, 1, 26).tolist()
 
 
-def draw(probability: np.ndarray, rows: dict[str, np.ndarray]) -> Figure:
+def draw(scores: dict[str, np.ndarray]) -> Figure:
     """Draw one histogram for each kind of row that occurs."""
-    kinds = [kind for kind in ROLES if rows[kind].any()]
+    kinds = [kind for kind in ROLES if len(scores[kind])]
     figure = Figure(figsize=(7, 0.6 + 1.2 * len(kinds)))
     panels = figure.subplots(len(kinds), sharex=True, squeeze=False)[:, 0]
     for kind, panel in zip(kinds, panels, strict=True):
-        panel.hist(probability[rows[kind]], BINS, color=colour(ROLES[kind]), rwidth=0.92)
-        panel.set_title(f"{kind}: {rows[kind].sum():,} rows", loc="left")
+        panel.hist(scores[kind], BINS, color=colour(ROLES[kind]), rwidth=0.92)
+        panel.set_title(f"{kind}: {len(scores[kind]):,} rows", loc="left")
         panel.set_ylabel("Rows")
         panel.yaxis.set_major_locator(MaxNLocator(3, integer=True))
     panels[-1].set(xlabel="Probability of being positive", xlim=(0, 1))
@@ -28,10 +28,8 @@ def draw(probability: np.ndarray, rows: dict[str, np.ndarray]) -> Figure:
     return figure
 
 
-def save_plot(
-    file: IO[bytes], format: str, probability: np.ndarray, rows: dict[str, np.ndarray]
-) -> None:
+def save_plot(file: IO[bytes], format: str, scores: dict[str, np.ndarray]) -> None:
     """Save the figure in the book's style."""
     with mpl.rc_context():
         use_style()
-        draw(probability, rows).savefig(file, format=format)
+        draw(scores).savefig(file, format=format)

@@ -1,65 +1,59 @@
-"""The whole job: read a table, fit the estimator, report and write."""
+"""The whole job: read a table, score its rows, report, and write."""
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from liois.auto import AutoLIoISClassifier
 from liois.base import check_count, check_number, one_blas_thread
 from liois.progress import steps
-from liois.ranking import wording
-from liois.ranking.evidence import weigh_evidence
-from liois.ranking.findings import CURVE_POINTS, PAGE_ROWS, build_page
-from liois.ranking.fit import Fit, fit_ranking
-from liois.ranking.forecast import forecast, simulate
-from liois.ranking.inputs import LabeledRows, Rows, read_labeled
-from liois.ranking.output import results_for, with_results, without_earlier_results
+from liois.ranking.checks import read_round
+from liois.ranking.handover import hand_over
+from liois.ranking.output import split_results, with_results
 from liois.ranking.page import Page
-from liois.ranking.quality import judge, obstacle
-from liois.ranking.reasons import Explainer
-from liois.ranking.report import render
-from liois.ranking.results import entries, row_results
 from liois.ranking.saving import Files
-from liois.ranking.summary import Summary, describe_fit, describe_scored, describe_table
+from liois.ranking.scores import Scores, score_rows
+from liois.ranking.sparing import spare_checks
+from liois.ranking.summary import summarise
+from liois.ranking.wording import Wording
 from liois.tables.reading import Source, read_table
+from liois.tables.spelling import printable
 from liois.tables.writing import check_room
+from liois.templates import render
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ranking:
-    """What :func:`rank_table` found. It prints as the report, and a notebook shows its page.
+    """What :func:`rank_table` found. It prints as the report, and a notebook shows it as a page.
 
     Attributes
     ----------
     table : pandas.DataFrame
-        The rows in their order, on the caller's index, with more columns. ``probability`` is the
-        chance of being positive judged from a row's features, and ``probability_given_label``
-        takes in its label or check too. ``suspect_rank``, ``blank_rank`` and ``doubt_rank`` count
-        from 1 on the unchecked "no", blank and doubted "yes" rows. ``reasons`` explains the first
-        200 of each list.
+        The rows in their order, on the caller's index, with a column for checks and the results.
+        ``next_rank`` counts from 1 down the unchecked "no" and blank rows, likeliest first, and
+        ``audit_rank`` has them in the audit's random order. :ref:`own_table-columns` gives the
+        rest. Fill in checks, and pass it to :func:`rank_table` for the next round.
     summary : dict
-        The report as plain data, which ``liois rank --json`` prints.
+        The report as plain data, which ``liois rank --json`` prints. ``left`` has the range of
+        positives among the unchecked rows, and whether it is ``measured``. ``recall_at_least``
+        holds with 95% confidence, and is None before an audit.
     model : AutoLIoISClassifier
         The fitted estimator. It takes cleaned columns; give raw rows to :meth:`score`.
     page : Page
         What ``--report`` writes; ``page.html()`` returns the document.
-    _rows, _reading, _explainer
-        What it takes to read and explain another table like the first.
     """
 
     table: pd.DataFrame
     summary: dict[str, Any]
     model: AutoLIoISClassifier
     page: Page
-    _rows: LabeledRows
+    _scores: Scores
     _reading: dict[str, Any]
-    _explainer: Explainer
 
     def score(self, other: Source, *, sheet: str | None = None) -> pd.DataFrame:
         """Score the rows of another table, which needs no labels.
@@ -76,14 +70,14 @@ class Ranking:
         pandas.DataFrame
             Its rows with the added columns. All count as blank, so ``suspect_rank`` is empty.
         """
-        rows = self._rows.read_other(other, sheet=sheet, **self._reading)
+        rows = self._scores.job.rows.read_other(other, sheet=sheet, **self._reading)
         for note in rows.notes:
             warnings.warn(f"{rows.table.name}: {note}", stacklevel=2)
-        results = _scored(self.model, self._explainer, rows, 0)
-        return with_results(rows.table, results_for(rows.table, **results))
+        return with_results(split_results(rows.table)[0], self._scores.of_other(rows))
 
     def __repr__(self) -> str:
-        return render(self.summary)
+        wording = Wording(self.summary)
+        return render("ranking/report.txt", summary=self.summary, wording=wording, safe=printable)
 
     def _repr_html_(self) -> str:
         return self.page.html(whole=False)
@@ -94,12 +88,17 @@ def rank_table(
     label: str,
     *,
     verified: str | None = None,
+    answers: Source | Sequence[Source] = (),
     positive: Any = (),
     negative: Any = (),
     unlabeled: Any = (),
     id: str | None = None,
+    group: str | None = None,
     drop: str | Sequence[str] = (),
     keep: str | Sequence[str] = (),
+    recall: float | None = None,
+    new_audit: bool = False,
+    missed: float | None = None,
     prior: float | None = None,
     selection: str = "auto",
     doubt_yes: bool = False,
@@ -116,10 +115,11 @@ def rank_table(
     decimal: str | None = None,
     progress: bool = False,
 ) -> Ranking:
-    """Find the "no" rows to check again, and the blank rows to look at first.
+    """List the rows to check next, and say how many positives are left.
 
     This is ``liois rank``. Each option has the name of its flag, and messages call it by that:
     ``--drop`` is ``drop=``. Every input is checked before the fit, which is the slow part.
+    :ref:`ch-own_table` walks through a whole job.
 
     Parameters
     ----------
@@ -128,20 +128,31 @@ def rank_table(
     label : str
         The column that says yes, no or nothing.
     verified : str, optional
-        The column with the outcome of a second, reliable check: spelled like the label, and blank
-        on unchecked rows. If the table has none yet, ``out`` gains an empty one. The new result
-        columns then replace those of the last round.
+        The column of reliable checks: spelled like the label, and blank on unchecked rows. By
+        default, the one that an earlier run added, or else a new one called ``checked``.
+    answers : path or list of paths, optional
+        Files of answers to add to the checks, such as the page saves. Each has the id column, or
+        ``row``, and ``checked``.
     positive, negative : value or list, optional
         What means yes and what means no, in place of the usual words.
     unlabeled : value or list, optional
         What means blank, besides an empty cell.
     id : str, optional
         The column that names the rows in the report. By default, the best identifier found.
+    group : str, optional
+        The column whose value the rows of one case share. By default, an id that repeats.
     drop, keep : str or list of str, optional
         Columns to leave out, and columns to use although they look like identifiers or
         give the label away.
+    recall : float, optional
+        The share of all positives to find. The report then says whether you may stop.
+    new_audit : bool, default=False
+        Draw a new audit in place of one that has begun.
+    missed : float, optional
+        The share of positives that the labeling missed; 0 if a "no" is reliable. By default,
+        anything from none to half.
     prior : float, optional
-        The share of positives among the blank rows. By default it is estimated.
+        The share of positives among the unchecked blank rows, if you know it.
     selection : {"auto", "random", "features", "class"}, default="auto"
         How the labeled rows were chosen: as a fair sample, for something in their columns, or
         class by class.
@@ -156,9 +167,9 @@ def rank_table(
     plot : str or path, optional
         Draw the probabilities by kind of row, as PNG, SVG, PDF or JPEG.
     report : str or path, optional
-        Write the findings as one self-contained HTML page.
+        Write one self-contained HTML page, on which the listed rows can be answered.
     top : int, default=10
-        The rows in each list of the report.
+        The rows in each list of the report. The page has 200, or this many if that is more.
     quality : bool, default=True
         Estimate the accuracy and the like on the blank rows; ``--no-quality`` turns it off.
     sheet, score_sheet : str, optional
@@ -183,91 +194,62 @@ def rank_table(
     {'file': 'identifier'}
     >>> ranking.table.nsmallest(3, "suspect_rank")["buggy"].tolist()
     ['no', 'no', 'no']
+    >>> ranking.summary["left"]["measured"]
+    False
     """
     check_count(top, "top", 0)
     check_count(seed, "seed", 0)
-    if prior is not None:
-        check_number(prior, "prior", 0, 1)
+    for name, share in {"prior": prior, "recall": recall}.items():
+        if share is not None:
+            check_number(share, name, 0, 1)
+    answers = (
+        [answers] if isinstance(answers, str | PathLike | pd.DataFrame) else [*(answers or ())]
+    )
     files = Files(*(None if name is None else Path(name) for name in (out, plot, report)))
-    files.check([table, score])
+    files.check([table, score, *answers])
     reading = {"encoding": encoding, "decimal": decimal}
+    columns: dict[str, Any] = {"label": label, "verified": verified, "id": id, "group": group}
+    columns |= {"positive": positive, "negative": negative, "unlabeled": unlabeled}
+    columns |= {"drop": drop, "keep": keep}
+    known = {"missed": missed, "selection": selection}
 
     with steps(4, show=progress) as step, one_blas_thread():
         step("reading")
-        whole = read_table(table, [str(label)], sheet=sheet, **reading)
-        bare = without_earlier_results(whole)
-        is_new = out and score is None and not bare.matches(str(verified))
-        rows = read_labeled(
-            bare,
-            label,
-            verified=None if is_new else verified,
-            positive=positive,
-            negative=negative,
-            unlabeled=unlabeled,
-            id=id,
-            drop=drop,
-            keep=keep,
-            ranked_before=bare.names != whole.names,
+        job = read_round(
+            read_table(table, [str(label)], sheet=sheet, **reading), answers, **columns
         )
-        other = None if score is None else rows.read_other(score, sheet=score_sheet, **reading)
+        other = None if score is None else job.rows.read_other(score, sheet=score_sheet, **reading)
         if files.out:
-            check_room(files.out, (other or rows).table)
-        if verified is not None:
-            files.spare_checks((other or rows).table, str(verified))
+            check_room(files.out, (other or job.rows).table)
+            spare_checks(files.out, other or job.rows, job.rows)
 
-        step(f"fitting and scoring {len(rows.table):,} rows")
-        fit = fit_ranking(
-            rows.X, rows.labels, seed, prior=prior, selection=selection, trust_yes=not doubt_yes
+        step(f"scoring {len(job.rows.table):,} rows")
+        scores = score_rows(
+            job,
+            seed,
+            top,
+            recall,
+            new_audit,
+            quality,
+            prior=prior,
+            trust_yes=not doubt_yes,
+            **known,
         )
+        scored = other and (other, scores.of_other(other))
 
-        step("finding reasons")
-        explainer = Explainer(fit.model.decision_function, rows.X, seed)
-        chances = fit.probability, fit.model.positive_proba_
-        results = row_results(rows, *chances, fit.lists, explainer, top)
-        listed = {name: entries(rows, results, name, max(top, PAGE_ROWS)) for name in fit.lists}
-        found = {name: each[:top] for name, each in listed.items()}
+        step("reporting")
+        # The next round keeps these. Not the prior, which is that of the rows unchecked today.
+        kept = columns | known | reading
+        kept |= {"sheet": sheet, "recall": recall, "doubt_yes": doubt_yes, "seed": seed}
+        handover = hand_over(table, replace(files, out=None) if other else files, answers, kept)
+        summary = summarise(scores, scored, top) | {"handover": handover}
+        summary |= Wording(summary).sentences()
+        page = Page(summary, scores)
 
-        step("forecasting and reporting")
-        summary, curves = _report(rows, fit, found, top, seed, quality)
-        summary["importance"] = {name: round(s, 6) for name, s in explainer.importance.items()}
-        own = whole if verified is None else rows.table
-        results = results_for(own, **results)
-        if verified is not None and rows.verified is None:
-            results[verified] = None
-            summary["notes"].append(f"Nothing is checked yet. Use the new column {verified!r}.")
-        written = own, results
-        if other:
-            scored = _scored(fit.model, explainer, other, top)
-            summary["scored"] = describe_scored(other, scored, top)
-            summary["notes"] += [f"{other.table.name}: {note}" for note in other.notes]
-            listed["scored"] = entries(other, scored, "likeliest_blanks", max(top, PAGE_ROWS))
-            written = other.table, results_for(other.table, **scored)
-        page = build_page(summary, listed, curves, top)
+        step("writing")
         if out or plot or report:
-            summary["written"] = files.write(*written, rows, fit.model.held_out_proba_, page)
-    return Ranking(with_results(own, results), summary, fit.model, page, rows, reading, explainer)
-
-
-def _report(
-    rows: LabeledRows, fit: Fit, lists: Summary, top: int, seed: int, quality: bool
-) -> tuple[Summary, Summary]:
-    """Return the summary, and for each list a curve of its expected finds."""
-    known = rows.labels.known
-    evidence = weigh_evidence(rows.X, known, fit.model.held_out_proba_)
-    outcomes = simulate(fit, evidence, seed)
-    summary = describe_table(rows) | describe_fit(rows, fit, evidence, outcomes, top) | lists
-    notes, summary["quality"] = wording.caveats(summary, 0), None
-    if quality and (reason := obstacle(fit, evidence)):
-        notes.append(f"Quality is not estimated: {reason}.")
-    elif quality:
-        summary["quality"] = judge(fit, outcomes["likeliest_blanks"], rows.X, known, seed)
-    summary["notes"] = notes + fit.notes + rows.notes
-    lengths = np.linspace(0, max(top, PAGE_ROWS), CURVE_POINTS + 1).round().astype(int).tolist()
-    return summary, {name: forecast(each, lengths) for name, each in outcomes.items()}
-
-
-def _scored(model: AutoLIoISClassifier, explainer: Explainer, rows: Rows, top: int) -> pd.DataFrame:
-    probability = model.predict_proba(rows.X)[:, 1]
-    order = np.argsort(-probability, kind="stable")
-    lists = {"suspects": order[:0], "likeliest_blanks": order}
-    return row_results(rows, probability, probability, lists, explainer, top)
+            rows, results = scored or (job.rows, scores.results)
+            own = split_results(rows.table)[0] if other else rows.table
+            summary["written"] = files.write(own, results, scores.by_kind(), page)
+    ranked = with_results(job.rows.table, scores.results)
+    return Ranking(ranked, summary, scores.model, page, scores, reading)

@@ -8,19 +8,24 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS as STOP_WORDS
 
 from liois.features.sampling import subsample
-from liois.ranking.association import WORD, explained, is_text, word_matrix
+from liois.ranking.association import explained, is_text, word_matrix
 from liois.ranking.inputs import Rows
-from liois.tables.spelling import shorten
+from liois.tables.spelling import WORD, shorten
 
 MAX_SAMPLE, MAX_SHUFFLED = 1000, 200
 # So many columns are shuffled, and so many of the most important are tried as reasons.
 MAX_COLUMNS, MAX_TRIED = 20, 10
 TYPICAL_VALUES, MAX_REASONS = 2, 3
-TRIED_WORDS, MAX_WORDS = 6, 3
+# So many words are named as a reason, and so many are marked on the page.
+MAX_WORDS, MAX_MARKED = 3, 8
+# A word must lean this far, and this share of what the best one does, and not be in most rows.
+MIN_LEANING, MIN_WORD_SHARE, MAX_WORD_ROWS = 2.0, 0.3, 0.5
 # A reason must move the log odds by this much, and by this share of what the best one does.
 MIN_LOSS, MIN_SHARE = 0.02, 0.1
+MAX_CELL = 40
 NO_REASON = "nothing stands out"
 
 
@@ -29,7 +34,7 @@ class Explainer:
     """Explains any score, such as a model's log odds, against a sample of the table."""
 
     score: Callable[[pd.DataFrame], np.ndarray]
-    X: pd.DataFrame
+    rows: Rows
     seed: int = 0
 
     @cached_property
@@ -54,27 +59,57 @@ class Explainer:
         changed = self._scores_with(X, list(zip(names, values, strict=True)), scores)
         losses = pd.DataFrame(signs * (scores - changed) * np.c_[list(weights)])
         losses = losses.groupby(np.array(names)).sum().T
-        words = {
-            name: self._telling_words(X, name, scores, signs) for name in tried if is_text(X[name])
-        }
 
         def spell(row: int, name: str) -> str:
-            if name in words and words[name][row]:
-                quoted = (f'"{word}"' for word in words[name][row])
-                return f"{name}: " + ", ".join(quoted)
             cell = _cell(rows, positions[row], name)
-            return f"{name} = {cell}" if cell else f"{name} is empty"
+            if not cell:
+                return f"{name} is empty"
+            if is_text(X[name]):
+                words = self.telling_words(name, X[name][row], signs[row] < 0)[:MAX_WORDS]
+                return f"{name}: " + (", ".join(f'"{word}"' for word in words) or "its wording")
+            if X[name].dtype == "category":
+                return f"{name}: {cell}"
+            said = f"{name}: {cell}" if X[name].dtype.kind == "M" else f"{cell} {name}"
+            return f"{said} (typical: {self._middles[name]})"
 
         return [
             "; ".join(spell(row, name) for name in _greatest(loss, MAX_REASONS)) or NO_REASON
             for row, loss in losses.iterrows()
         ]
 
+    def telling_words(self, name: str, text: str, against: bool = False) -> list[str]:
+        """Return the words of a cell that go most clearly with high scores, or with low ones."""
+        leanings, sign = self._leanings.get(name, {}), -1 if against else 1
+        words = {word: sign * leanings.get(word, 0) for word in WORD.findall(text.lower())}
+        least = max(MIN_LEANING, MIN_WORD_SHARE * max(words.values(), default=0))
+        telling = [word for word in words if words[word] >= least]
+        return sorted(telling, key=words.__getitem__, reverse=True)[:MAX_MARKED]
+
+    @cached_property
+    def _leanings(self) -> dict[str, dict[str, float]]:
+        """For each word of each text column, how far its rows' scores stand out, as a z-score."""
+        standard = (self._scores - self._scores.mean()) / (self._scores.std() or 1)
+        leanings = {}
+        for name in (name for name in self.importance if is_text(self._sample[name])):
+            holds, words = word_matrix(self._sample[name])
+            counts = holds.sum(axis=0)
+            z_scores = pd.Series(standard @ holds / np.sqrt(counts), words)
+            filler = (counts > MAX_WORD_ROWS * len(standard)) | z_scores.index.isin(STOP_WORDS)
+            leanings[name] = z_scores[~filler].to_dict()
+        return leanings
+
+    @cached_property
+    def _middles(self) -> dict[str, str]:
+        """The median cell of each column that has an order."""
+        ordered = self.rows.X[list(self.importance)].select_dtypes(["number", "datetime"])
+        orders = {name: column.dropna().sort_values().index for name, column in ordered.items()}
+        return {name: _cell(self.rows, at[len(at) // 2], name) for name, at in orders.items()}
+
     @cached_property
     def _sample(self) -> pd.DataFrame:
         rng = np.random.RandomState(self.seed)
-        rows = rng.permutation(subsample(np.arange(len(self.X)), MAX_SAMPLE, rng))
-        return self.X.iloc[rows].reset_index(drop=True)
+        rows = rng.permutation(subsample(np.arange(len(self.rows.X)), MAX_SAMPLE, rng))
+        return self.rows.X.iloc[rows].reset_index(drop=True)
 
     @cached_property
     def _scores(self) -> np.ndarray:
@@ -105,25 +140,6 @@ class Explainer:
             result[differs] = self.score(pd.concat(copies, ignore_index=True))
         return result
 
-    def _telling_words(
-        self, X: pd.DataFrame, name: str, scores: np.ndarray, signs: np.ndarray
-    ) -> list[list[str]]:
-        """Try deleting the words that go most with the score, and keep those that move it."""
-        holds, words = word_matrix(self._sample[name])
-        leaning = (self._scores - self._scores.mean()) @ holds / np.sqrt(holds.sum(axis=0))
-        leanings = dict(zip(words, leaning, strict=True))
-        tried = []
-        for text, sign in zip(X[name], signs, strict=True):
-            known = [word for word in dict.fromkeys(WORD.findall(text.lower())) if word in leanings]
-            best = sorted(known, key=leanings.__getitem__, reverse=bool(sign > 0))
-            tried.append((best + [""] * TRIED_WORDS)[:TRIED_WORDS])
-        changes = [(name, list(map(_without, X[name], nth))) for nth in zip(*tried, strict=True)]
-        losses = signs * (scores - self._scores_with(X, changes, scores))
-        return [
-            _greatest(pd.Series(loss, words), MAX_WORDS)
-            for loss, words in zip(losses.T, tried, strict=True)
-        ]
-
 
 def _typical(column: pd.Series) -> list[tuple[object, float]]:
     """Return a few values that stand for the column, with weights that sum to 1."""
@@ -139,14 +155,10 @@ def _greatest(losses: pd.Series, most: int) -> list[str]:
     return losses[losses >= max(MIN_LOSS, MIN_SHARE * losses.max())].nlargest(most).index.tolist()
 
 
-def _without(text: str, word: str) -> str:
-    return re.sub(rf"(?i)\b{re.escape(word)}\b", "", text)
-
-
 def _cell(rows: Rows, position: int, name: str) -> str:
     """Spell a cell as the user did, but for the endless digits of a computed number."""
     cell = rows.table.cell(position, rows.sources[name])
     if re.fullmatch(r"-?\d+\.(\d{7,}(e-\d+)?|0)", cell):
         number = float(cell)
         cell = np.format_float_positional(number, 4, fractional=abs(number) >= 1, trim="-")
-    return shorten(cell)
+    return shorten(cell if len(cell) <= MAX_CELL else f"{cell[: MAX_CELL - 3]}...")

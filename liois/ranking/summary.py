@@ -5,31 +5,59 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from liois.metrics.simulation import Outcomes
-from liois.ranking.association import explained
-from liois.ranking.evidence import Evidence
-from liois.ranking.fit import Fit
-from liois.ranking.forecast import forecast, interval
-from liois.ranking.inputs import LabeledRows, Rows
-from liois.ranking.results import entries
+from liois.ranking.advice import BATCH
+from liois.ranking.checks import Round, typed_into_label
+from liois.ranking.inputs import Rows
+from liois.ranking.scores import Scores
 from liois.tables.kinds import KINDS
 from liois.tables.table import distinct_names
 
 Summary = dict[str, Any]
 
 FORECAST_ROWS = (10, 50, 100)
-MAX_SAMPLE, MIN_EXPLAINED = 20_000, 0.02
 
 
-def describe_table(rows: LabeledRows) -> Summary:
-    """Say how the table was understood."""
+def summarise(scores: Scores, scored: tuple[Rows, pd.DataFrame] | None, top: int) -> Summary:
+    """Describe the table, the model, the counts, and the ``top`` rows of each list."""
+    rows, counts = scores.job.rows, scores.counts
+    summary = _describe_table(scores.job) | _describe_model(scores) | counts.summary
+    lengths = [*FORECAST_ROWS, top, batch(summary)]
+    summary["forecasts"] = {name: counts.forecast(name, lengths) for name in summary["forecasts"]}
+    for name, order in scores.lists.items():
+        summary[name] = _entries(rows, scores.results, order[:top], name)
+    summary["notes"] = [*rows.notes]
+    if scored:
+        other, results = scored
+        summary["scored"] = {
+            "table": other.table.name,
+            "rows": len(results),
+            "mean_probability": round(float(results["probability"].mean()), 6),
+            "likeliest": _entries(other, results, results["blank_rank"].nsmallest(top).index, ""),
+        }
+        summary["notes"] += [f"{other.table.name}: {note}" for note in other.notes]
+    return summary
+
+
+def batch(summary: Summary) -> int:
+    """Return how many rows to check before the next run."""
+    return min(summary["next_step"]["checks"], BATCH)
+
+
+def _describe_table(job: Round) -> Summary:
+    """Say how the table was understood, and what its checks have found."""
+    rows = job.rows
     table, labels, columns = rows.table, rows.labels, rows.columns
     names = distinct_names([name or f"column {i + 1}" for i, name in enumerate(table.names)])
     used = sorted(columns.features, key=lambda feature: feature.column)
+    rounds = pd.Series(labels.verified).groupby(job.check_round).agg(checks="size", finds="sum")
     return {
         "table": table.name,
+        "rows": len(table),
         "label": table.names[rows.label],
+        "words": labels.words,
+        "label_values": labels.spellings,
         "verified": None if rows.verified is None else table.names[rows.verified],
+        "group": None if rows.group is None else table.names[rows.group],
         "counts": {kind: int(mask.sum()) for kind, mask in labels.rows.items()},
         "checked": {
             kind: {
@@ -38,77 +66,47 @@ def describe_table(rows: LabeledRows) -> Summary:
             }
             for kind, mask in labels.first_rows.items()
         },
-        "label_values": labels.spellings,
+        "rounds": rounds.astype(int).to_dict("records"),
+        "typed_into_label": int(np.sum(typed_into_label(job.earlier, labels.y) & ~labels.checked)),
+        "copies": len(table) - len(np.unique(job.first_copy)),
         "columns_used": {kind: [each.name for each in used if each.kind == kind] for kind in KINDS},
-        "columns_left_out": {names[column]: why for column, why in columns.left_out.items()},
+        "columns_left_out": {
+            names[column]: why
+            for column, why in columns.left_out.items()
+            if column != rows.verified
+        },
     }
 
 
-def describe_fit(
-    rows: LabeledRows, fit: Fit, evidence: Evidence, outcomes: dict[str, Outcomes], top: int
-) -> Summary:
-    """Give the shares and the forecasts, and what they rest on."""
-    model, blanks = fit.model, fit.lists["likeliest_blanks"]
-    given, lengths = model.prior is not None, [*FORECAST_ROWS, top]
+def _describe_model(scores: Scores) -> Summary:
+    """Say what the model's ranges assume, and which columns it leans on."""
+    model, importance = scores.model, scores.explainer.importance
+    weights = {kind: round(float(share), 6) for kind, share in model.selection_weights_.items()}
     return {
+        "missed": model.missed,
         "selection": {
             "kind": model.selection_,
             "is_estimated": model.selection == "auto",
-            "weights": {kind: _rounded(share) for kind, share in model.selection_weights_.items()},
-            "noes_apart": False,
-            "column": _picking_column(rows) if model.selection_ == "features" else None,
+            "weights": weights,
         },
-        "unfamiliar_share": _rounded(model.unfamiliar_[blanks].mean()) if len(blanks) else None,
-        "held_out": {
-            "auc": _rounded(evidence.auc),
-            "yes_rows": evidence.n_yes,
-            "beats_chance": evidence.beats_chance,
-        },
-        "prior": _rounded(model.prior_),
-        "prior_interval": None if given else [_rounded(end) for end in model.prior_interval_],
-        "prior_is_estimated": not given,
-        **_mistakes(rows, fit, outcomes),
-        "forecasts": {name: forecast(each, lengths) for name, each in outcomes.items()},
+        "importance": {name: round(share, 6) for name, share in importance.items()},
     }
 
 
-def describe_scored(rows: Rows, results: pd.DataFrame, top: int) -> Summary:
-    """Describe the second table and its likeliest rows."""
-    return {
-        "table": rows.table.name,
-        "rows": len(results),
-        "mean_probability": _rounded(results.probability.mean()),
-        "likeliest": entries(rows, results, "likeliest_blanks", top),
-    }
-
-
-def _mistakes(rows: LabeledRows, fit: Fit, outcomes: dict[str, Outcomes]) -> Summary:
-    """Estimate the shares of wrong labels, each with its interval."""
-    chances, labels = fit.model.positive_proba_, rows.labels
-    shares: dict[str, tuple[float, np.ndarray]] = {}
-    if yeses := outcomes.get("doubted"):
-        shares["false_yes_share"] = 1 - chances[fit.lists["doubted"]].mean(), yeses.share()
-    if noes := outcomes.get("suspects"):
-        shares["hidden_share"] = chances[fit.lists["suspects"]].mean(), noes.share()
-        missed = noes.finds.sum(axis=1) + np.sum(labels.verified[labels.y == 0] == 1)
-        positives = np.maximum(missed + chances[labels.y == 1].sum(), 1)
-        shares["noise_rate"] = fit.model.noise_rate_, missed / positives
-    summary: Summary = {}
-    for name in "noise_rate", "hidden_share", "false_yes_share":
-        summary[name] = summary[f"{name}_interval"] = None
-    for name, (value, draws) in shares.items():
-        low, high = interval(draws)
-        summary[name] = _rounded(value)
-        summary[f"{name}_interval"] = [_rounded(min(low, value)), _rounded(max(high, value))]
-    return summary
-
-
-def _picking_column(rows: LabeledRows) -> str | None:
-    """Name the column that best tells the labeled rows from the blank ones, if one does at all."""
-    some = np.random.default_rng(0).permutation(len(rows.X))[:MAX_SAMPLE]
-    closeness = rows.X.iloc[some].apply(explained, target=np.isnan(rows.labels.y[some]))
-    return closeness.idxmax() if closeness.max() >= MIN_EXPLAINED else None
-
-
-def _rounded(value: float) -> float:
-    return round(float(value), 6)
+def _entries(rows: Rows, results: pd.DataFrame, positions: np.ndarray, name: str) -> list[Summary]:
+    """Describe some rows of the list with this name."""
+    table, given_label = rows.table, results["probability_given_label"]
+    scores = {"probability": results["probability"]}
+    if name == "suspects":
+        scores["hidden"] = given_label
+    elif name == "doubted":
+        scores["false"] = 1 - given_label
+    return [
+        {
+            "row": table.row(row),
+            "id": None if rows.id_column is None else table.cell(row, rows.id_column).strip(),
+            **{key: round(float(values[row]), 6) for key, values in scores.items()},
+            "reasons": results["reasons"][row],
+        }
+        for row in positions.tolist()
+    ]

@@ -16,8 +16,6 @@ from numpy.testing import assert_allclose
 from liois import AutoLIoISClassifier, rank_table
 from liois.cli.entry import build_parser
 from liois.ranking import plot
-from liois.ranking.report import render
-from liois.ranking.wording import percent
 
 
 @pytest.fixture(scope="module")
@@ -84,16 +82,8 @@ def test_the_summary_counts_rows_and_names_columns(full_run):
         "text": [],
     }
     assert summary["columns_left_out"] == {"name": "identifier"}
-    assert summary["prior"] == pytest.approx(0.5, abs=0.2)
+    assert summary["prior_interval"][0] <= 0.5 <= summary["prior_interval"][1]
     assert summary["notes"] == []
-
-
-def test_both_models_get_an_estimate_inside_its_interval(full_run):
-    for model in "model", "baseline":
-        for measure in "accuracy", "precision", "recall":
-            estimate = full_run.summary["quality"][model][measure]
-            assert 0 <= estimate["low"] <= estimate["value"] <= estimate["high"] <= 1
-            assert estimate["value"] > 0.6
 
 
 def test_only_no_rows_are_suspect_and_the_planted_one_is_near_the_top(full_run):
@@ -128,12 +118,10 @@ def from_python(frame):
 
 def test_the_command_and_the_function_give_the_same_numbers(full_run, from_python):
     ranking = from_python[1]
-    expected = json.loads(json.dumps(full_run.summary)) | {"table": "the DataFrame"}
-    for entry in expected["suspects"] + expected["likeliest_blanks"]:
-        entry["row"] = 1002 - entry["row"]
-    del expected["written"]
-    assert json.loads(json.dumps(ranking.summary)) == expected
-    assert str(ranking) == repr(ranking) == render(expected)
+    for key in "left", "forecasts", "prior_interval", "quality", "importance":
+        assert json.loads(json.dumps(ranking.summary[key])) == full_run.summary[key]
+    rows = [1002 - entry["row"] for entry in full_run.summary["next"]]
+    assert [entry["row"] for entry in ranking.summary["next"]] == rows
     for name in "probability", "suspect_rank":
         assert_allclose(ranking.table[name].astype(float), full_run.out[name], atol=1e-6)
 
@@ -165,50 +153,23 @@ def test_the_function_takes_every_option_of_the_command():
 def test_only_the_requested_files_appear(full_run):
     names = {path.name for path in full_run.folder.iterdir()}
     assert names == {"in.csv", "out.csv", "scores.png", "page.html"}
-    assert "<td>" in (full_run.folder / "page.html").read_text("utf-8")
+    assert "<article" in (full_run.folder / "page.html").read_text("utf-8")
     assert (full_run.folder / "scores.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_report_shows_what_the_summary_holds(full_run):
-    summary = full_run.summary
-    report = " ".join(render(summary).split())
-    accuracy = summary["quality"]["baseline"]["accuracy"]
+def test_the_report_shows_what_the_summary_holds(from_python):
+    ranking = from_python[1]
+    report, first = " ".join(str(ranking).split()), ranking.summary["next"][0]
     for phrase in [
-        "yes 21 no 31 blank 120",
-        "Used as numbers: a, b",
-        "Left out (identifier): name",
-        f"Among the blank rows: {summary['prior']:.0%}",
-        f'Hidden among the "no" rows: {percent(summary["hidden_share"])}',
-        "{value:.2f} ({low:.2f}-{high:.2f}) precision".format(**accuracy),
-        "100 {expected:.0f} ({low} to {high})".format(
-            **summary["forecasts"]["likeliest_blanks"][2]
-        ),
-        summary["suspects"][0]["reasons"],
-        "173 =planted",
-        "{row} {id}".format(**summary["likeliest_blanks"][0]),
+        '21 "yes", 31 "No", 120 blank',
+        "Columns left out: name (identifier)",
+        "{row} {id} {reasons}".format(**first),
     ]:
         assert phrase in report
 
 
-@pytest.mark.parametrize(
-    ("prior", "n_blank", "phrase"),
-    [
-        (0.3, 2, "30% (given; about 1 row)"),
-        (0.004, 200_000, "0.4% (given; about 800 rows)"),
-        (0.0002, 200_000, "0.020% (given; about 40 rows)"),
-    ],
-)
-def test_a_small_share_is_not_shown_as_zero(prior, n_blank, phrase, full_run):
-    counts = full_run.summary["counts"] | {"blank": n_blank}
-    assert phrase in render(
-        full_run.summary | {"prior": prior, "prior_interval": None, "counts": counts}
-    )
-
-
 def test_the_plot_counts_each_kind_of_row():
-    y = np.array([1, 1, np.nan, np.nan, np.nan])
-    rows = {"yes": y == 1, "no": y == 0, "blank": np.isnan(y)}
-    figure = plot.draw(np.array([0.9, 1, 0, 0.5, 0.5]), rows)
+    figure = plot.draw({"yes": [0.9, 1], "no": [], "blank": [0, 0.5, 0.5]})
     assert [sum(bar.get_height() for bar in panel.patches) for panel in figure.axes] == [2, 3]
 
 
@@ -219,10 +180,11 @@ def test_a_second_table_is_scored_by_column_name(full_run, frame, rank_frame):
     result = rank_frame(frame, "--score", "other.xlsx", "--out", "scored.csv")
     assert result.status == 0, result.err
     scored = pd.read_csv("scored.csv")
-    assert list(scored) == ["NAME", "B", "A", "EXTRA", *full_run.out.columns[4:]]
+    added = ["probability", "probability_given_label", "suspect_rank", "blank_rank", "reasons"]
+    assert list(scored) == ["NAME", "B", "A", "EXTRA", *added]
     assert scored.suspect_rank.isna().all() and scored.reasons.notna().all()
     assert_allclose(scored.probability, full_run.out.probability.tail(5), atol=1e-5)
-    assert "other.xlsx: 5 rows scored" in result.out
+    assert "5 rows scored in other.xlsx" in result.out
 
 
 def test_a_mistyped_label_stops_the_run_with_its_value_and_row(frame, rank_frame):
@@ -236,41 +198,41 @@ def test_options_reach_the_model(frame, rank_frame):
         bug=frame.bug.map({"yes": "bad", "no": "ok", "No ": "ok", "": -1}), c=frame.a, d=frame.b
     )
     options = "--positive bad --negative ok --unlabeled -1 --id a --drop c,d --prior 0.3 --top 2"
-    options += " --selection class --no-quality"
+    options += " --selection class --no-quality --missed 0.1 --recall 0.9"
     summary = json.loads(rank_frame(coded, *options.split(), "--seed", 7, "--json").out)
     assert summary["counts"] == {"yes": 21, "no": 31, "blank": 120}
     assert summary["columns_used"]["numbers"] == ["b"]
     assert (summary["prior"], summary["prior_is_estimated"]) == (0.3, False)
     assert (summary["selection"]["kind"], summary["quality"]) == ("class", None)
-    assert [point["rows"] for point in summary["forecasts"]["suspects"]] == [2, 10, 31]
+    assert [point["rows"] for point in summary["forecasts"]["suspects"]][:2] == [2, 10]
+    assert (summary["missed"], summary["next_step"]["target"]) == (0.1, 0.9)
     first, _ = summary["suspects"]
     assert float(first["id"]) == frame.a[first["row"] - 2]
 
 
 @pytest.mark.parametrize(
-    ("kept", "said", "absent"),
-    [
-        (["yes", ""], "positive-unlabeled learning", "Most suspect"),
-        (["yes", "No "], "noisy supervised learning", "Likeliest blank"),
-    ],
+    ("kept", "absent"), [(["yes", ""], "missed at most"), (["yes", "No "], "were chosen")]
 )
-def test_a_missing_kind_of_row_has_a_stated_fallback(kept, said, absent, frame, rank_frame):
-    result = rank_frame(frame[frame.bug.isin(kept)][::2])
+def test_a_missing_kind_of_row_needs_no_assumption(kept, absent, frame, rank_frame):
+    result = rank_frame(frame[frame.bug.isin(kept)][::2], "--verified", "checked")
     assert result.status == 0
-    assert said in result.out and absent not in result.out
+    assert "Likeliest rows" in result.out and absent not in " ".join(result.out.split())
 
 
-def test_a_warning_from_the_fit_is_reported(frame, rank_frame, monkeypatch):
+def test_no_warning_and_no_control_code_reaches_the_terminal(frame, command, save, monkeypatch):
     fit = AutoLIoISClassifier.fit
 
-    def doubtful_fit(*arguments, **options):
-        warnings.warn("the solve did not converge", stacklevel=1)
+    def noisy_fit(*arguments, **options):
+        warnings.warn("this parameter is deprecated", FutureWarning, stacklevel=1)
         return fit(*arguments, **options)
 
-    monkeypatch.setattr(AutoLIoISClassifier, "fit", doubtful_fit)
-    report = rank_frame(frame[17:90]).out
-    assert "Warning: the solve did not converge" in report
-    assert "Quality is not estimated: that needs 5 yes rows" in report
+    monkeypatch.setattr(AutoLIoISClassifier, "fit", noisy_fit)
+    table = frame[17:90].assign(name="\x1b[2J" + frame.name).rename(columns={"a": "a\x1b[2J"})
+    file = save(table.to_csv(index=False), "\x1b[2J.csv")
+    with warnings.catch_warnings(action="error"):
+        result = command("rank", file, "--label", "bug", "--out", file.with_suffix(".tsv"))
+    assert result.status == 0 and "deprecated" not in result.out and "\x1b" not in result.out
+    assert "\x1b" not in command("rank", file.with_suffix(".txt"), "--label", "bug").err
 
 
 def test_a_failed_plot_leaves_no_table(frame, rank_frame, monkeypatch):
@@ -291,6 +253,9 @@ def test_a_failed_plot_leaves_no_table(frame, rank_frame, monkeypatch):
         (slice(20, 100), "", "no row of column 'bug' says yes"),
         (slice(None), "--prior 1.2", "strictly between 0 and 1"),
         (slice(None), "--prior nan", "strictly between 0 and 1"),
+        (slice(None), "--recall 95", "strictly between 0 and 1"),
+        (slice(None), "--missed 1", "from 0 to below 1"),
+        (slice(None), "--answers nowhere.csv", "nowhere.csv: No such file"),
         (slice(None), "--seed -1", "a whole number"),
         (slice(None), "--encoding klingon", "not a text encoding"),
         (slice(None), "--drop nam", "did you mean 'name'"),

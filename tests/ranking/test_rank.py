@@ -1,15 +1,20 @@
 """Rounds of checking, and the cases in which a report could mislead."""
 
+import re
+import shlex
+from html import unescape
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
-from sklearn.metrics import roc_auc_score
 
 from liois import rank_table
-from liois.ranking import wording
-
-WARNING = "not clearly better than picking rows at random"
+from liois.cli.entry import build_parser
+from liois.ranking.handover import hand_over
+from liois.ranking.saving import Files
+from liois.ranking.wording import Wording
 
 
 def customers(n_rows, n_labeled, *, intercept=-2.0, strength=1.0, missed=0.3, seed=0):
@@ -32,171 +37,197 @@ def rank(table, **options):
     return rank_table(table, "churn", positive="left", **options)
 
 
+def said(ranking):
+    return " ".join(str(ranking).split())
+
+
 @pytest.fixture(scope="module")
 def rounds(tmp_path_factory):
-    """Check the top 50 of both lists, as typed into the written file."""
+    """Check 100 rows down the list and then 150 of the audit, in a file that gets sorted."""
     folder = tmp_path_factory.mktemp("rounds")
     table, truth = customers(1200, 500)
-    first = rank(table, verified="checked", out=folder / "1.csv", top=50)
-    typed = pd.read_csv(folder / "1.csv", dtype={"checked": object})
-    assert typed.checked.isna().all()
-    checked = ((typed.suspect_rank <= 50) | (typed.blank_rank <= 50)).to_numpy()
-    typed.loc[checked, "checked"] = np.where(truth, "Left", "stayed")[checked]
-    typed.to_csv(folder / "1.csv", index=False)
-    second = rank(folder / "1.csv", verified="checked", out=folder / "2.csv", top=50)
-    return first, second, pd.read_csv(folder / "2.csv"), checked, truth
+    table.insert(0, "customer", [f"K{number}" for number in table.index])
+    answers = pd.Series(np.where(truth, "Left", "stayed"), table.customer)
+    rankings = [rank(table, out=folder / "1.csv")]
+    for number, (column, count) in enumerate({"next_rank": 100, "audit_rank": 150}.items(), 1):
+        typed = pd.read_csv(file := folder / f"{number}.csv", dtype={"checked": object})
+        typed["checked"] = typed.checked.mask(typed[column] <= count, typed.customer.map(answers))
+        typed.sort_values(column).to_csv(file, index=False)
+        rankings.append(rank(file, out=folder / f"{number + 1}.csv", recall=0.95))
+    return rankings, answers == "Left"
 
 
-def test_a_checked_row_is_certain_and_never_listed_again(rounds):
-    first, second, out, checked, truth = rounds
-    assert out[["suspect_rank", "blank_rank", "reasons"]][checked].isna().all(axis=None)
-    assert (out.probability_given_label[checked] == truth[checked]).all()
-    for name in "suspects", "likeliest_blanks":
-        assert not checked[[entry["row"] - 2 for entry in second.summary[name]]].any()
-    assert second.summary["counts"]["blank"] == first.summary["counts"]["blank"] - 50
-    overturned = np.sum(truth[:500] & checked[:500])
-    assert f'{overturned} of 50 "no" rows' in str(second)
+def positives(ranking, truth, mask):
+    return truth[ranking.table.customer[mask.fillna(False)]].sum()
+
+
+def test_one_list_holds_the_open_noes_and_blanks_likeliest_first(rounds):
+    table = rounds[0][1].table
+    is_open = table.checked.isna() & (table.churn != "left")
+    assert sorted(table.next_rank[is_open]) == list(range(1, is_open.sum() + 1))
+    assert table[["next_rank", "audit_rank", "reasons"]][~is_open].isna().all(axis=None)
+    assert table[is_open].sort_values("next_rank").probability_given_label.is_monotonic_decreasing
+    checked = table.dropna(subset="checked")
+    assert (checked.probability_given_label == (checked.checked == "Left")).all()
 
 
 def test_the_last_rounds_results_are_replaced_and_are_no_features(rounds):
-    first, second, out, *_ = rounds
-    assert sorted(out) == sorted(first.table) == sorted(second.table)
-    assert second.summary["columns_used"] == first.summary["columns_used"]
+    first, _, third = rounds[0]
+    assert list(first.table) == list(third.table)
+    assert third.summary["columns_used"] == first.summary["columns_used"]
+    assert third.summary["columns_left_out"] == {"customer": "identifier"}
+    assert [each["checks"] for each in third.summary["rounds"]] == [100, 150]
 
 
-@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
-def test_repeating_the_first_command_does_not_wipe_the_typed_checks(name, tmp_path):
-    table, out = customers(60, 40, intercept=0)[0], tmp_path / name
-    typed = table.assign(checked=np.where(table.index < 2, "left", ""))
-    (typed.to_csv if out.suffix == ".csv" else typed.to_excel)(out, index=False)
-    before = out.read_bytes()
-    with pytest.raises(ValueError, match="holds checks in 'checked' that the DataFrame lacks"):
-        rank(table, verified="checked", out=out)
-    assert out.read_bytes() == before
-    rank(typed, verified="checked", out=out, quality=False)
-    assert out.read_bytes() != before
+def test_before_an_audit_the_range_left_holds_and_names_its_assumption(rounds):
+    rankings, truth = rounds
+    for ranking in rankings[:2]:
+        left = ranking.summary["left"]
+        true = positives(ranking, truth, ranking.table.next_rank.notna())
+        assert left["low"] <= true <= left["high"]
+        assert (left["measured"], ranking.summary["recall_at_least"]) == (False, None)
+        assert '{low} to {high} are "left", if the labeling missed'.format(**left) in said(ranking)
 
 
-def test_checking_the_top_rows_does_not_bias_the_shares(rounds):
-    _, second, out, _, truth = rounds
-    for name, column in {"prior": "blank_rank", "hidden_share": "suspect_rank"}.items():
-        low, high = second.summary[f"{name}_interval"]
-        assert low <= truth[out[column].notna()].mean() <= high < low + 0.12
+def test_an_audit_typed_into_a_sorted_file_is_the_sample_that_measures(rounds):
+    """One sample may miss, so how often the interval holds is tested with the audit itself."""
+    (_, before, ranking), truth = rounds
+    hits = positives(before, truth, before.table.audit_rank <= 150)
+    left, at_least = ranking.summary["left"], ranking.summary["recall_at_least"]
+    assert left["measured"] and left["low"] < hits / 150 * left["rows"] < left["high"]
+    assert f"150 rows drawn at random held {hits}." in said(ranking)
+    assert 0 < at_least <= left["found"] / (left["found"] + left["high"])
+    assert f"At least {int(100 * at_least)}% of all" in said(ranking)
 
 
 def test_the_forecasts_hold_what_checking_finds(rounds):
-    first, *_, truth = rounds
-    for name, column in {"suspects": "suspect_rank", "likeliest_blanks": "blank_rank"}.items():
+    (first, *_), truth = rounds
+    for name, column in {"next": "next_rank", "suspects": "suspect_rank"}.items():
         points = first.summary["forecasts"][name]
         assert [point["rows"] for point in points] == [10, 50, 100]
-        found = truth[(first.table[column] <= 100).fillna(False)].sum()
+        found = positives(first, truth, first.table[column] <= 100)
         assert points[-1]["low"] <= found <= points[-1]["high"]
-        assert points[-1]["expected"] > 2 * points[-1]["at_random"]
+
+
+def test_a_report_fits_one_screen_in_the_tables_own_words(rounds):
+    for ranking in rounds[0]:
+        assert len(str(ranking).splitlines()) <= 40
+        assert '"left"' in said(ranking) and '"stayed"' in said(ranking)
+        assert not re.search(r'"yes"|"no"|AUC|held-out|prior|Classifier', said(ranking))
+
+
+def test_terminal_page_and_notebook_open_alike(rounds):
+    ranking = rounds[0][2]
+    shown = ranking._repr_html_()
+    assert "<html" not in shown and "<script" not in shown and shown.count("<circle") == 2
+    for text in said(ranking), unescape(shown), unescape(ranking.page.html()):
+        assert all(sentence in text for sentence in ranking.summary["opening"].values())
 
 
 def test_a_fitted_model_gives_the_planted_reasons(rounds):
-    first = rounds[0]
-    top = first.table.nsmallest(30, "blank_rank")
-    for row in top.itertuples():
+    first = rounds[0][0]
+    for row in first.table.nsmallest(30, "blank_rank").itertuples():
         assert set(row.reasons.split("; ")[:2]) == {
-            f"tenure = {row.tenure}",
-            "Contract = Month-to-month",
+            f"{row.tenure} tenure (typical: {first.table.tenure.median():g})",
+            "Contract: Month-to-month",
         }
     assert first.table.reasons.notna().sum() == 400
-    assert list(first.summary["importance"])[:2] == ["tenure", "Contract"]
 
 
-def test_the_notebook_shows_the_page(rounds):
-    first = rounds[0]
-    shown = first._repr_html_()
-    assert shown.strip() in first.page.html() and "<html" not in shown
-    assert shown.count("<svg") == 2 and first.summary["suspects"][0]["reasons"] in shown
-    assert wording.finds(first.summary["forecasts"]["likeliest_blanks"][-1]) in shown
+@pytest.mark.parametrize(
+    ("changes", "part", "present", "absent"),
+    [
+        ({"held_out": {"beats_chance": False}}, "next", "beats a random one", "Expect"),
+        ({"audit": {"only_finds": True}}, "left", 'Enter "stayed" for its other', "probably"),
+        ({"left": {"low": 0, "high": 9, "rows": 9}}, "left", "cannot tell", "probably"),
+        ({"next_step": {"list": None, "target": 0.95}}, "next", "You may stop", "check"),
+        ({"next_step": {"list": "new_audit"}}, "command", "--new-audit", "--answers"),
+    ],
+)
+def test_what_voids_a_figure_stands_in_its_place(changes, part, present, absent, rounds):
+    summary = rounds[0][0].summary
+    changed = summary | {key: summary[key] | change for key, change in changes.items()}
+    sentence = Wording(changed).sentences()["opening"][part]
+    assert present in sentence and absent not in sentence
+
+
+def test_the_next_command_keeps_the_options_as_they_were_typed():
+    options = {"label": "a b'; $(c)", "negative": ["-1", "-x"], "drop": ("d", "e"), "missed": 0}
+    files = Files(Path("-round1.csv"), None, Path("page.html"))
+    commands = hand_over("in.xlsx", files, [], options | {"sheet": "S", "seed": 0})["commands"]
+    given = vars(build_parser("rank").parse_args(shlex.split(commands["page"])[1:]))
+    assert {name: given[name] for name in options} == options | {"drop": ["d", "e"]}
+    assert [str(given[name]) for name in ("table", "out")] == ["-round1.csv", "-round2.csv"]
+    assert (given["answers"], given["sheet"]) == ([Path("page_answers.csv")], None)
+
+
+def test_answers_that_no_table_holds_stay_in_the_next_command():
+    commands = hand_over("in.csv", Files(None, None, Path("b.html")), ["a.csv"], {})["commands"]
+    assert "in.csv --answers a.csv b_answers.csv --out" in commands["page"]
+
+
+def test_a_job_in_python_goes_on_by_its_own_call_to_a_stop():
+    table, truth = customers(200, 100, intercept=-1, strength=2)
+    ranking = rank(table, recall=0.8, missed=0)
+    assert 'missed none of the "left" rows' in said(ranking)
+    everything = ranking.table.next_rank.notna()
+    ranking.table.loc[everything, "checked"] = np.where(truth, "left", "stayed")[everything]
+    scope = {"ranking": ranking, "rank_table": rank_table}
+    exec(ranking.summary["opening"]["command"], scope)
+    summary = scope["ranking"].summary
+    assert (summary["recall_at_least"], summary["opening"]["command"]) == (1, None)
+    assert "You may stop" in scope["ranking"].page.html()
+
+
+def test_copies_are_listed_once_and_share_their_answer():
+    table, _ = customers(300, 150)
+    answers = pd.DataFrame({"row": [200], "checked": ["left"]})
+    ranking = rank(pd.concat([table] * 3, ignore_index=True), answers=answers)
+    assert ranking.table.checked.dropna().to_dict() == {200: "left", 500: "left", 800: "left"}
+    for column in "next_rank", "audit_rank":
+        listed = ranking.table.index[ranking.table[column].notna()]
+        assert listed.equals(table.index[table.churn != "left"].drop(200))
+    assert ranking.summary["held_out"]["yes_rows"] == (table.churn == "left").sum() + 1
+    assert "Copies of other rows: 600" in said(ranking)
+
+
+def test_answers_in_the_label_column_are_named(rounds):
+    table = rounds[0][0].table
+    ranking = rank(
+        table.assign(churn=table.churn.mask(table.blank_rank.le(7).fillna(False), "left"))
+    )
+    assert "typed into the label column 'churn', on 7 rows" in said(ranking)
 
 
 def test_rows_picked_by_a_rule_give_no_confident_accuracy():
     table, _ = customers(1200, 1200)
-    picked = table.noise > 0.6
-    ranking = rank(table.assign(churn=table.churn.where(picked, "")))
-    assert ranking.summary["quality"] is None
-    assert ranking.summary["selection"]["column"] == "noise"
-    assert "unlike any labeled row" in " ".join(ranking.summary["notes"])
+    ranking = rank(table.assign(churn=table.churn.where(table.noise > 0.6, "")))
+    assert ranking.summary["quality"] is None and "unlike any labeled row" in said(ranking)
 
 
-def test_noes_that_alone_were_picked_are_named_with_what_helps():
-    table, truth = customers(1500, 0, intercept=-2.5, strength=0.6)
-    table.loc[np.flatnonzero(truth)[:60], "churn"] = "left"
-    table.loc[np.flatnonzero(~truth & (table.tenure < 10))[:60], "churn"] = "stayed"
-    summary = rank(table, quality=False).summary
-    (said,) = wording.selection(summary)
-    assert "as if only they had been picked" in said and "pass --prior" in said
-    assert "--prior" not in wording.selection(summary | {"prior_is_estimated": False})[0]
-
-
-def test_repeated_rows_of_noise_do_not_look_like_a_signal():
-    table, _ = customers(500, 100, intercept=0, strength=0)
-    table["noise"] = table.noise.round(1)  # so coarse that no column alone tells the rows apart
-    ranking = rank(pd.concat([table, *[table[:100]] * 3], ignore_index=True))
-    assert ranking.summary["held_out"]["yes_rows"] == (table.churn == "left").sum()
-    assert ranking.summary["quality"] is None and WARNING in ranking.summary["notes"][0]
-    top = ranking.summary["forecasts"]["likeliest_blanks"][-1]
-    assert top["low"] <= top["at_random"] <= top["high"]
-
-
-def test_a_useful_model_for_rare_positives_is_called_useful():
-    table, truth = customers(6000, 2000, intercept=-4.4, strength=0.6)
-    ranking = rank(table)
-    auc = roc_auc_score(truth[2000:], ranking.table.probability[2000:])
-    assert 0.75 < auc < 0.85 and truth.mean() < 0.03
-    estimate, report = ranking.summary["quality"]["model"]["auc"], " ".join(str(ranking).split())
-    assert 0.5 < estimate["low"] < auc < estimate["high"]
-    assert WARNING not in report and "average precision" in report and "accuracy" not in report
-
-
-def test_false_yeses_are_suggested_then_listed_then_checked():
+def test_false_yeses_are_listed_with_what_speaks_against_them():
     table, truth = customers(1000, 700, intercept=-1, strength=2, missed=0.1)
     false = ~truth & (table.index < 700) & (table.index % 7 == 0)
     table.loc[false, "churn"] = "left"
-    trusting = rank(table, quality=False)
-    assert "--doubt-yes" in str(trusting) and "doubt_rank" not in trusting.table
-
     checked = false & (table.index < 50)
     ranking = rank(table.assign(ok=np.where(checked, "no", "")), verified="ok", doubt_yes=True)
     ranks = ranking.table.doubt_rank
     assert (ranks.notna() == (table.churn == "left") & ~checked).all()
     point = ranking.summary["forecasts"]["doubted"][1]
-    assert (
-        point["at_random"]
-        < point["low"]
-        <= false[(ranks <= 50).fillna(False)].sum()
-        <= point["high"]
-    )
-    assert not ranking.summary["notes"]
-    assert "Contract = Two year" in ranking.summary["doubted"][0]["reasons"]
-    assert wording.TITLES["doubted"] in str(ranking) and "--doubt-yes" not in str(ranking)
-
-
-def test_clean_yeses_are_not_doubted(rounds):
-    assert rounds[1].summary["notes"] == []
-
-
-def test_doubting_clean_yeses_allows_that_none_is_false():
-    summary = rank(customers(800, 500)[0], doubt_yes=True, quality=False).summary
-    assert summary["false_yes_share_interval"][0] == 0
-    assert {point["low"] for point in summary["forecasts"]["doubted"]} == {0}
-    assert 'do not show that any "yes" is false' in " ".join(summary["notes"])
-
-
-def test_an_estimate_at_its_bound_is_named(rounds):
-    notes = wording.caveats(rounds[0].summary | {"prior": 0.9995}, 0)
-    assert notes == [note for note in notes if "blank rows sits at its bound" in note] != []
+    assert point["low"] <= false[(ranks <= 50).fillna(False)].sum() <= point["high"]
+    assert "Contract: Two year" in ranking.summary["doubted"][0]["reasons"]
+    assert 'Most doubtful "left" rows' in said(ranking) and 'id="doubted"' in ranking.page.html()
+    trusting = {key: value for key, value in ranking.summary.items() if key != "doubted"}
+    assert "--doubt-yes lists" in " ".join(Wording(trusting).sentences()["notes"])
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"verified": "cheked", "out": "out.csv"}, "did you mean 'checked'"),
-        ({"verified": "audit"}, "has no column 'audit'"),
+        ({"recall": 95}, "recall"),
+        ({"missed": 1}, "missed"),
+        ({"group": "family"}, "has no column 'family'"),
         ({"verified": "churn"}, "is the label"),
         ({"verified": "checked"}, "row 7: column 'checked' has 'ok'"),
         ({"report": "page.pdf"}, "must end in .html"),

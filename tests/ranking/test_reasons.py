@@ -16,7 +16,9 @@ def rows(prepare):
         {
             "Tenure": rng.integers(10, 70, 400).astype(float),
             "Contract": rng.choice(["Month-to-month", "One year", "Two year"], 400),
-            "note": np.char.add(notes, np.where(np.arange(400) % 10 == 3, " REFUND now", " now")),
+            "note": np.char.add(
+                notes, np.where(np.arange(400) % 10 == 3, " the REFUND now", " now")
+            ),
             "opened": pd.Timestamp("2020") + pd.to_timedelta(rng.integers(0, 999, 400), "D"),
             **{f"noise {number}": rng.normal(size=400) for number in range(30)},
             "bug": rng.choice(["yes", "no", ""], 400),
@@ -35,9 +37,13 @@ def planted(X):
     ).to_numpy()
 
 
+def typical(rows):
+    return f"(typical: {rows.X['Tenure'].median():g})"
+
+
 def test_reasons_are_the_planted_causes_in_the_users_spelling(rows):
-    assert Explainer(planted, rows.X).reasons(rows, np.arange(4), np.ones(4)) == [
-        "Tenure = 2; Contract = Month-to-month",
+    assert Explainer(planted, rows).reasons(rows, np.arange(4), np.ones(4)) == [
+        f"2 Tenure {typical(rows)}; Contract: Month-to-month",
         NO_REASON,
         "Tenure is empty",
         'note: "refund"',
@@ -45,12 +51,12 @@ def test_reasons_are_the_planted_causes_in_the_users_spelling(rows):
 
 
 def test_a_doubted_row_is_explained_by_what_lowers_it(rows):
-    reasons = Explainer(planted, rows.X).reasons(rows, np.array([1]), -np.ones(1))
-    assert reasons == ["Tenure = 69; Contract = Two year"]
+    reasons = Explainer(planted, rows).reasons(rows, np.array([1]), -np.ones(1))
+    assert reasons == [f"69 Tenure {typical(rows)}; Contract: Two year"]
 
 
 def test_importance_goes_to_the_planted_columns_alone(rows):
-    importance = Explainer(planted, rows.X).importance
+    importance = Explainer(planted, rows).importance
     assert set(importance) == {"Tenure", "Contract", "note"}
     # In a sum, a column's share follows the spread of its term.
     spreads = np.array([0.1 * 60 / 12**0.5, 2 * (2 / 9) ** 0.5, 3 * 0.3])
@@ -59,6 +65,6 @@ def test_importance_goes_to_the_planted_columns_alone(rows):
 
 
 def test_a_constant_score_has_no_reasons(rows):
-    explainer = Explainer(lambda X: np.zeros(len(X)), rows.X)
+    explainer = Explainer(lambda X: np.zeros(len(X)), rows)
     assert explainer.importance == {}
     assert explainer.reasons(rows, np.arange(2), np.ones(2)) == [NO_REASON] * 2

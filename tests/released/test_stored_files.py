@@ -4,14 +4,16 @@ import shutil
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 from liois.experiments import check_live, load_results
 
 HERE = Path(__file__).parent
 
 
-def test_a_results_folder_opens_is_checked_and_resumes(command, tmp_path):
-    folder = shutil.copytree(HERE / "results", tmp_path / "results")
+@pytest.mark.parametrize("stored", ["format1", "format2"])
+def test_a_results_folder_opens_is_checked_and_resumes(stored, command, tmp_path):
+    folder = shutil.copytree(HERE / stored / "results", tmp_path / "results")
     old = load_results("table2", folder, bookkeeping=True)
     check_live("table2", {"accuracy": 1}, folder=folder, **old.iloc[0, :3])
     trials = ["--sets", "house", "--methods", "Default SVM", "IW", "--seeds", 0, 1, 2]
@@ -20,9 +22,15 @@ def test_a_results_folder_opens_is_checked_and_resumes(command, tmp_path):
     assert (len(old), len(old.merge(new)), len(new)) == (4, 4, 6)
 
 
-def test_a_ranked_table_ranks_again_whole(command, tmp_path):
-    out = tmp_path / "again.csv"
-    run = command("rank", HERE / "ranked.csv", "--label", "fraud", "--out", out, "--json")
+@pytest.mark.parametrize(
+    "stored", ["format1/ranked.csv", "format2/ranked.csv", "format2/ranked.xlsx"]
+)
+def test_a_ranked_table_ranks_again_whole(stored, command, tmp_path):
+    read = pd.read_csv if stored.endswith(".csv") else pd.read_excel
+    old, out = read(HERE / stored), tmp_path / Path(stored).name
+    checks = ["--verified", "checked"] if "checked" in old else []
+    run = command("rank", HERE / stored, "--label", "fraud", *checks, "--out", out)
     assert run.status == 0, run.err
-    own = pd.read_csv(HERE / "ranked.csv").drop(columns=["probability", "suspect_rank"])
-    pd.testing.assert_frame_equal(pd.read_csv(out)[own.columns], own)
+    own = old.drop(columns=old.filter(regex="^probability|_rank$|^reasons$").columns)
+    pd.testing.assert_frame_equal(read(out)[own.columns], own)
+    assert read(out).filter(regex="_2$").columns.empty

@@ -8,10 +8,12 @@ import pandas as pd
 import pytest
 from openpyxl import load_workbook
 
-from liois.ranking.output import results_for
+from liois.ranking.output import named_for
 from liois.tables.destinations import check_destinations, whole_or_nothing
 from liois.tables.reading import read_table
 from liois.tables.writing import check_room, keep_as_text, output_format, write_table
+
+RESULTS = pd.DataFrame({"probability": [0.25, 1], "suspect_rank": pd.array([None, 1], "Int64")})
 
 
 @pytest.mark.parametrize(
@@ -33,7 +35,7 @@ def rewrite(save, tmp_path):
     def run(content):
         path = tmp_path / "out.csv"
         table = read_table(save(content), ["bug"])
-        added = results_for(table, probability=[0.25, 1], suspect_rank=pd.array([None, 1], "Int64"))
+        added = named_for(table, RESULTS)
         with whole_or_nothing(path) as file:
             write_table(file, "csv", table, added)
         with path.open(encoding="utf-8", newline="") as file:
@@ -52,7 +54,7 @@ def test_rows_come_back_as_they_were_written(rewrite):
 
 def test_a_column_already_called_probability_is_kept(rewrite):
     header, first, _ = rewrite("probability,bug\n0.9,yes\n0.1,no\n")
-    assert header == ["probability", "bug", "probability_2", "suspect_rank_2"]
+    assert header == ["probability", "bug", "probability_2", "suspect_rank"]
     assert first[0] == "0.9"
 
 
@@ -116,7 +118,7 @@ def write_as(save, tmp_path):
     def run(name, source=None):
         table = read_table(save(AWKWARD) if source is None else source, ["bug"])
         check_room(path := tmp_path / name, table)
-        added = results_for(table, probability=[0.25, 1], suspect_rank=pd.array([None, 1], "Int64"))
+        added = named_for(table, RESULTS)
         with whole_or_nothing(path) as file:
             write_table(file, output_format(path), table, added)
         return path

@@ -20,8 +20,7 @@ CHAPTERS = {
         "auto_reliability",
     ],
     "field": ["field", "field_text", "false_yes"],
-    "judging": ["judging"],
-    "own_table": ["rounds"],
+    "judging": ["judging", "coverage"],
     "two_sided": ["table2b", "prior_gap"],
     "speed": ["speed"],
 }
