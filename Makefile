@@ -23,7 +23,7 @@ test: lint pytest html ## Run the next three
 lint: $(INSTALLED) ## Check style, docstrings, the order of imports, and types
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy
 
 pytest: $(INSTALLED) ## Run the tests, and compare every chapter with its stored outputs

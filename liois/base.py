@@ -1,22 +1,18 @@
 """The scikit-learn side of every classifier here: validation, label rules, prediction."""
 
-import threading
 import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache
-from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, _safe_indexing, check_consistent_length, get_tags
+from sklearn.utils import Tags, check_consistent_length, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
-from threadpoolctl import ThreadpoolController
 
-from liois.labels import Labels, as_column, is_blank, read_labels, refuse_renumbered
+from liois.arguments import check_number
+from liois.labels import Labels, as_column, is_blank, read_labels, refuse_renumbered, take_rows
+from liois.threads import one_blas_thread
 
 MIN_UNLABELED = 5
 PROBED_PER_KIND = 30
@@ -102,7 +98,7 @@ class PartialLabelClassifier(ClassifierMixin, BaseEstimator):
     def _warn_of_one_class(self, rows: np.ndarray, labels: Labels) -> None:
         # A few rows of each kind nearly always show both answers, which saves scoring them all.
         few = [np.flatnonzero(labels.observed == kind)[:PROBED_PER_KIND] for kind in (1, -1, 0)]
-        for probed in (_safe_indexing(rows, np.concatenate(few)), rows):
+        for probed in (take_rows(rows, np.concatenate(few)), rows):
             positive = self._positive_score(probed) > 0
             if positive.any() and not positive.all():
                 return
@@ -190,43 +186,6 @@ class PartialLabelClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         return tags
-
-
-_thread_pools = cache(ThreadpoolController)  # finding the libraries takes milliseconds
-_limiting = threading.RLock()
-
-
-@contextmanager
-def one_blas_thread() -> Iterator[None]:
-    """Run the BLAS on one thread, then restore the caller's setting.
-
-    Our matrices are small, so more threads only spin. The setting belongs to the process, so
-    among fits that overlap only the first touches it: a second would "restore" the first's limit.
-    """
-    with ExitStack() as stack:
-        if _limiting.acquire(blocking=False):
-            stack.callback(_limiting.release)
-            stack.enter_context(_thread_pools().select(user_api="blas").limit(limits=1))
-        yield
-
-
-def check_number(value: Any, name: str, low: float, high: float = np.inf) -> None:
-    """Refuse anything but a number strictly between the bounds."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not low < float(value) < high:
-        span = f"above {low}" if high == np.inf else f"strictly between {low} and {high}"
-        raise ValueError(f"{name} must be a number {span}, not {value!r}.")
-
-
-def check_count(value: Any, name: str, least: int) -> None:
-    """Refuse anything but a whole number of at least ``least``."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-
-
-def check_choice(value: Any, name: str, choices: tuple[Any, ...]) -> None:
-    """Refuse anything but one of the choices."""
-    if value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
 
 
 def choose_fallback(observed: np.ndarray) -> str | None:

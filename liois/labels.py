@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.sparse import issparse
 from sklearn.exceptions import DataConversionWarning
 
 __all__ = ["Labels", "is_blank", "read_labels"]
@@ -54,6 +55,13 @@ def as_column(y: ArrayLike) -> np.ndarray:
     if column.ndim != 1:
         raise ValueError(f"y should be a 1d array with one label per row, not {column.shape}.")
     return column
+
+
+def take_rows(table: Any, rows: np.ndarray) -> Any:
+    """Select rows by position, keeping a DataFrame's names and a sparse matrix sparse."""
+    if hasattr(table, "iloc"):
+        return table.iloc[rows]
+    return (table.tocsr() if issparse(table) else np.asarray(table))[rows]
 
 
 def is_blank(y: ArrayLike, unlabeled: Any = None) -> np.ndarray:

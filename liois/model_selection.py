@@ -15,7 +15,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import check_consistent_length, check_random_state
 
 from liois.features.sampling import deal_folds
-from liois.labels import as_column, is_blank
+from liois.labels import as_column, is_blank, take_rows
 
 __all__ = ["LabeledKFold", "out_of_fold_scores"]
 
@@ -76,11 +76,6 @@ class LabeledKFold(BaseCrossValidator):
                 "declare it, as in LabeledKFold(unlabeled=-1)."
             )
         return labeled, codes
-
-
-def take_rows(table: Any, rows: np.ndarray) -> Any:
-    """Select rows by position, keeping a DataFrame's column names."""
-    return table.iloc[rows] if hasattr(table, "iloc") else np.asarray(table)[rows]
 
 
 def out_of_fold_scores(

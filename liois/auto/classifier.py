@@ -12,6 +12,7 @@ from sklearn.base import is_classifier
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
+from liois.arguments import check_choice, check_count
 from liois.auto.encoding import take
 from liois.auto.inference import Evidence, infer
 from liois.auto.outlook import UNFAMILIAR, Outlook
@@ -20,7 +21,7 @@ from liois.auto.sample import Sample, draw_sample
 from liois.auto.scorer import Scorer
 from liois.auto.selection import SELECTIONS, Focus, noes_stand_apart
 from liois.auto.stack import CONTRASTS, Stack, fit_members
-from liois.base import PartialLabelClassifier, check_choice, check_count, choose_fallback
+from liois.base import PartialLabelClassifier, choose_fallback
 from liois.features.sampling import subsample
 from liois.labels import Labels, read_checks
 from liois.priors import estimate_prior

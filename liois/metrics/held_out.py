@@ -9,11 +9,11 @@ from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils import check_consistent_length, check_random_state
 
+from liois.arguments import check_count
 from liois.auto.cases import first_copies
-from liois.base import check_count
 from liois.features.sampling import subsample
-from liois.labels import Labels, as_column, read_labels
-from liois.model_selection import LabeledKFold, take_rows
+from liois.labels import Labels, as_column, read_labels, take_rows
+from liois.model_selection import LabeledKFold
 
 MIN_POSITIVES = 2
 

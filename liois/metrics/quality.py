@@ -9,10 +9,10 @@ from scipy.special import expit
 from sklearn.impute import SimpleImputer
 from sklearn.utils import check_consistent_length, check_random_state
 
-from liois.base import check_number
+from liois.arguments import check_number
+from liois.labels import take_rows
 from liois.metrics.held_out import HeldOut, capped_rows, hold_out, labels_for, percentile_ranks
 from liois.metrics.hits import likeliest_hits, possible_hits
-from liois.model_selection import take_rows
 from liois.priors import estimate_prior
 
 SHARES = expit(np.linspace(-7, 7, 141))

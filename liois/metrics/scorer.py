@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
-from liois.base import check_choice
-from liois.labels import as_column, is_blank
+from liois.arguments import check_choice
+from liois.labels import as_column, is_blank, take_rows
 from liois.metrics.held_out import (
     HeldOut,
     capped_rows,
@@ -16,7 +16,6 @@ from liois.metrics.held_out import (
     trusted_scores,
 )
 from liois.metrics.quality import given_or_estimated, quality_from_held_out
-from liois.model_selection import take_rows
 
 
 class QualityScorer:

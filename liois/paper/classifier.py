@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from liois import risks
-from liois.base import check_choice, choose_fallback
+from liois.arguments import check_choice
+from liois.base import choose_fallback
 from liois.features.sampling import deal_folds, in_blocks
 from liois.losses import get_loss
 from liois.paper import pu_step

@@ -14,7 +14,8 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.metaestimators import available_if
 
 from liois import risks
-from liois.base import CapWarning, PartialLabelClassifier, check_choice, check_count, check_number
+from liois.arguments import check_choice, check_count, check_number
+from liois.base import CapWarning, PartialLabelClassifier
 from liois.density_ratio import GENERATORS
 from liois.features import GaussianFeatures
 from liois.features.sampling import deal_folds, in_blocks, subsample_by_kind

@@ -9,8 +9,8 @@ from typing import Any
 
 import pandas as pd
 
+from liois.arguments import check_count, check_number
 from liois.auto import AutoLIoISClassifier
-from liois.base import check_count, check_number, one_blas_thread
 from liois.progress import steps
 from liois.ranking.checks import read_round
 from liois.ranking.handover import hand_over
@@ -25,6 +25,7 @@ from liois.tables.reading import Source, read_table
 from liois.tables.spelling import printable
 from liois.tables.writing import check_room
 from liois.templates import render
+from liois.threads import one_blas_thread
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -21,7 +21,9 @@ WIDTHS = {"desktop": 1280, "phone": 360}
 def browser():
     names = [os.environ["CHROMIUM"]] if "CHROMIUM" in os.environ else ["chromium", "google-chrome"]
     found = next(filter(None, map(shutil.which, [*names, "chromium-browser"])), None)
-    assert found, "Chromium was not found. Install it, or set CHROMIUM to its path."
+    if not found:  # CI sets CHROMIUM, and so cannot skip
+        stop = pytest.fail if "CHROMIUM" in os.environ else pytest.skip
+        stop("Chromium was not found. Install it, or set CHROMIUM to its path.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=found, args=["--disable-gpu"])
 
