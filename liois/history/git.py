@@ -20,14 +20,13 @@ class Git:
     """
 
     def __init__(self, path: str | os.PathLike[str], head: str = "HEAD") -> None:
-        self.path, self.warnings = Path(path).expanduser(), list[str]()
+        self.path, self.warnings = Path(path).expanduser(), set[str]()
         if not which("git") or list(map(int, re.findall(r"\d+", self.ask("version")))) < [2, 25]:
             raise OSError("git is not installed, or older than version 2.25")
         if self.ask("rev-parse", "--is-shallow-repository") == "true":
             raise ValueError(f"{path} is a shallow clone; run `git fetch --unshallow` in it first")
         if inner := self.ask("rev-parse", "--show-prefix"):
-            top = self.ask("rev-parse", "--show-toplevel")
-            raise ValueError(f"{path} is a folder in {top}; give that, with --include {inner}")
+            raise ValueError(f"{path} is inside a repository; give its top, with --include {inner}")
         self.head = self.ask("rev-list", "-1", "--ignore-missing", head, "--")
         if not self.head:
             raise ValueError(f"{path} has no commits at {head}")
@@ -48,8 +47,7 @@ class Git:
         said = " ".join(done.stderr.decode(errors="replace").removeprefix("fatal: ").split())
         if done.returncode:
             raise ValueError(f"git cannot read {self.path}: {said}")
-        if said and said not in self.warnings:
-            self.warnings.append(said)
+        self.warnings |= {said} - {""}
         return done.stdout
 
     def ask(self, *arguments: str, feed: Iterable[str] = ()) -> str:

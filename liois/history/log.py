@@ -28,11 +28,11 @@ class Log:
     def __init__(self, git: Git, rules: Rules, until: float = float("inf")) -> None:
         self._git, self._by_path = git, cache(rules.objection)
         whole = read_mainline(git)
-        self.mainline = whole.loc[:until]
+        self.mainline, self._root = whole.loc[:until], whole.iloc[0]
         if self.mainline.empty:
             raise ValueError(f"the history is too short: it starts on {day(whole.index[0])}")
         self._sizes: dict[str, tuple[int, int] | str] = {}
-        self._numbers: dict[tuple[str, str, str], int] = {}
+        self._numbers: dict[tuple[str, str, str], list[tuple[int, int]]] = {}  # (since, number)
         self._born: dict[int, int] = {}
         commits, rows = read_commits(git, self.mainline), []
         edits = {name: dict(self._follow(commit, commits)) for name, commit in commits.items()}
@@ -62,12 +62,12 @@ class Log:
             if others and not edit.before:  # imported, perhaps into a folder
                 tails = re.findall(r"(?:^|/)(?=(.+))", edit.path, re.DOTALL)  # a/b/c, b/c and c
                 origins[:0] = [(o, t, b) for b in (edit.after, "") for o in others for t in tails]
-            file = next((numbers[key] for key in origins if key in numbers), len(self._born))
-            numbers[project, edit.path, edit.after] = file
+            file = next((numbers[key][-1][1] for key in origins if key in numbers), len(self._born))
+            numbers.setdefault((project, edit.path, edit.after), []).append((commit.landed, file))
             self._born.setdefault(file, commit.dated)
             if edit.source != edit.path or not edit.before:
                 numbers.pop((project, edit.source, ""), None)
-                numbers[project, edit.path, ""] = file
+                numbers[project, edit.path, ""] = [(commit.landed, file)]
             yield file, edit
 
     def _objection(self, path: str, file: int) -> str:
@@ -77,8 +77,8 @@ class Log:
         """List each file's path, blob and number. Links and submodules are no files."""
         listing = self._git.ask("ls-tree", "-r", "-z", self.mainline.loc[:moment].iloc[-1])
         entries = re.findall(r"(?:^|\0)100\d+ blob (\w+)\t([^\0]+)", listing)
-        root = self.mainline.iloc[0]
-        return [(path, blob, self._numbers[root, path, blob]) for blob, path in entries]
+        owners = ((path, blob, self._numbers[self._root, path, blob]) for blob, path in entries)
+        return [(p, b, [n for since, n in each if since <= moment][-1]) for p, b, each in owners]
 
     def files(self, moment: float) -> tuple[pd.DataFrame, Counter[str]]:
         """List the source files at a moment, and count the others by why they are left out."""

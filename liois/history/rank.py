@@ -102,13 +102,14 @@ def rank_history(
         "commits": log.n_commits,
         "fixes": log.changes["commit"][log.changes["fix"]].nunique(),
         "left_out": dict(log.files(now)[1].most_common()),
-        "warnings": git.warnings,
+        "warnings": sorted(git.warnings),
         "backtest": test,
     }
-    table = files[["path"]].assign(rank=0, probability=chances(score, test), reasons=reasons(files))
-    table = table.join(files.drop(columns=["path", "file"]).round(3))
-    table = table.iloc[(-score).argsort(kind="stable")].reset_index(drop=True)
-    table["rank"] = table.index + 1
+    files = files.drop(columns="file").assign(
+        probability=chances(score, test), reasons=reasons(files)
+    )
+    table = files.iloc[(-score).argsort(kind="stable")].assign(rank=range(1, len(files) + 1))
+    table = table.set_index(["path", "rank", "probability", "reasons"]).round(3).reset_index()
     write(table, summary, out, report)
     return FileRanking(table, summary)
 

@@ -1,7 +1,7 @@
 """Put a ranking of files into words, and write it."""
 
 from pathlib import Path
-from textwrap import TextWrapper, fill
+from textwrap import fill, indent
 from typing import Any
 
 import pandas as pd
@@ -62,7 +62,8 @@ def _findings(table: pd.DataFrame, summary: dict[str, Any]) -> tuple[list[str], 
     said.append(
         f"Backtest: ranked as of {test['date']}, {test['precision']['liois']:.0%} of the top {top} "
         f"got a fix in the next {summary['window_days']} days. A gain is this list's lead over "
-        "another order. A fix to come does not show that a file has a bug today."
+        "another order; the hotspot rule's is recent commits times the root of the lines. A fix to "
+        "come does not show that a file has a bug today."
     )
     return said, pd.DataFrame(columns, orders.index).fillna("").rename_axis(columns=f"top {top} by")
 
@@ -74,12 +75,13 @@ def _printable(text: str) -> str:
 
 def text(table: pd.DataFrame, summary: dict[str, Any]) -> str:
     """Return the report for a terminal."""
-    wrap = TextWrapper(80, initial_indent=" " * 8, subsequent_indent=" " * 8).fill
-    top = table[["rank", "path", "reasons"]].head(20).to_numpy()
-    listed = "\n".join(f"{rank:4}  {_printable(path)}\n{wrap(why)}" for rank, path, why in top)
+    lines = []
+    for rank, path, why in table[["rank", "path", "reasons"]].head(20).to_numpy():
+        facts = fill(why.replace(" ", "_").replace(";_", "; "), 72)  # no break inside a fact
+        lines += [f"{rank:4}  {_printable(path)}", indent(facts.replace("_", " "), " " * 8)]
     said, orders = _findings(table, summary)
     tested = [orders.to_string()] if len(orders) else []
-    return "\n\n".join([listed, *(fill(each, 80) for each in said), *tested])
+    return "\n\n".join(["\n".join(lines), *(fill(each, 80) for each in said), *tested])
 
 
 def check_outputs(out: Path | None, page: Path | None) -> None:

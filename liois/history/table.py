@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from liois.history.commits import DAY
-from liois.history.log import Log, day
+from liois.history.log import Log
 
 YEAR = 365 * DAY
 # The risk is the product of (feature + offset) ** power. The powers are the rounded coefficients of
@@ -55,17 +55,14 @@ def with_scores(files: pd.DataFrame) -> pd.DataFrame:
 
 def labeled(log: Log, moment: float, window: float) -> pd.DataFrame:
     """Describe the files at a moment, and say which a fix touched in the window after it."""
-    files = describe(log, moment)
-    fixes = log.changes.query("fix and @moment < landed <= @moment + @window")
-    return files.assign(fixed=files["file"].isin(fixes["file"]), moment=moment)
+    fixed = log.changes.query("fix and @moment < landed <= @moment + @window")["file"]
+    return describe(log, moment).assign(fixed=lambda t: t["file"].isin(fixed), moment=moment)
 
 
 def choose_window(log: Log) -> int:
     """Look a year ahead, or a third of a younger history, so that a backtest fits in."""
-    first, now = log.mainline.index[[0, -1]]
-    if (days := int(now - first) // DAY) < FEWEST_DAYS:
-        spans = f"it spans {days} days up to {day(now)}, and {FEWEST_DAYS} are needed"
-        raise ValueError(f"the history is too short: {spans}")
+    if (days := int(np.ptp(log.mainline.index)) // DAY) < FEWEST_DAYS:
+        raise ValueError(f"the history is too short: it spans {days} days, not {FEWEST_DAYS}")
     return min(YEAR, days // 3 * DAY)
 
 

@@ -64,6 +64,16 @@ def test_history_follows_a_rename_and_not_the_name(read):
     assert labeled(log, on(1), YEAR).set_index("path")["fixed"].to_dict() == {"old.py": True}
 
 
+def test_a_later_file_with_the_same_name_and_contents_does_not_reach_back(read):
+    commits = Commits()
+    commits.add(0, "Begin", {"old.py": CODE})
+    commits.add(400, "Move it", {"old.py": None, "new.py": CODE})
+    commits.add(730, "Copy it back", {"old.py": CODE})
+    log = read(commits)
+    assert describe(log, on(365))["months_old"].tolist() == [12]
+    assert describe(log, on(730))["months_old"].tolist() == [24, 0]
+
+
 def test_a_branch_may_fix_a_file_under_its_former_name(read):
     commits = Commits()
     root = commits.add(0, "Begin", {"old.py": CODE})

@@ -66,7 +66,7 @@ class Case:
         """
         fixes = self.past.merge(self.log.changes.query("fix"), on="file")
         fixes = fixes[(fixes["landed"] - fixes["moment"]).between(0, self.window, "right")]
-        fixed = fixes.drop_duplicates(["file", "moment"])
+        fixed = fixes.drop_duplicates(["file", "moment"]).query("before != ''")
         sizes = self.log.sizes({*fixed["before"], *fixed["after"]})
         sizes = {blob: size for blob, size in sizes.items() if isinstance(size, tuple)}
         fixed = fixed[fixed["before"].isin(sizes) & fixed["after"].isin(sizes)]
