@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 from scipy.special import expit, logit, softmax
 
-from liois.auto.label_model import Scenarios, Scored
+from liois.auto.label_model import Scenarios, Scored, wrong_and_right
 from liois.auto.posterior import sample
 from liois.auto.selection import class_log_evidence
 
@@ -28,7 +28,7 @@ MAX_GAIN = 50.0
 # Trees can mimic a draw by class, so their gain is discounted. Below the charge it is chance.
 TREE_DISCOUNT, TREE_CHARGE = 0.85, 2.0
 # Picking the top of a list can look just like a draw by class, so that is never taken as certain.
-MAX_CLASS, MIN_WEIGHT = 0.85, 0.02
+MAX_CLASS, MIN_WEIGHT = 0.9, 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +101,7 @@ def _scenarios(evidence: Evidence, selection: str, points: np.ndarray) -> Scenar
         top_slope=np.exp(_scaled(top_slope, LOG_TOP_SLOPE)),
         grading=np.exp(_scaled(grading, LOG_GRADING)),
         hidden=none - np.inf,
-        true=none + np.inf,
+        false=none - np.inf,
         shift=_scaled(shift, SHIFT[selection]),
         drift=_scaled(drift, DRIFT),
     )
@@ -112,12 +112,12 @@ def _scenarios(evidence: Evidence, selection: str, points: np.ndarray) -> Scenar
     if evidence.trust_yes:
         return replace(flawless, hidden=hidden)
     per_no = false * evidence.yes_rate / (1 - evidence.yes_rate)
-    return replace(flawless, hidden=hidden, true=-_error_level(-z, grading, per_no, labeled))
+    return replace(flawless, hidden=hidden, false=_error_level(-z, grading, per_no, labeled))
 
 
 def _rate(standard: np.ndarray, most: float) -> np.ndarray:
     """Pile a rate up at none and at ``most``, so that a range holds at both; leave a thin tail."""
-    return most * expit(4 * standard - 0.4) + (0.95 - most) * expit(3 * (standard - 2.7))
+    return most * expit(4 * standard - 0.6) + (0.95 - most) * expit(3 * (standard - 2.7))
 
 
 def _error_level(z: np.ndarray, grading: np.ndarray, odds: np.ndarray, rows: Scored) -> np.ndarray:
@@ -126,8 +126,8 @@ def _error_level(z: np.ndarray, grading: np.ndarray, odds: np.ndarray, rows: Sco
     typical = np.minimum(rows.mean(yes * z) / rows.mean(yes), 0)
     level = even = np.log(odds) + (1 - grading) * typical
     for _ in range(3):
-        hidden = rows.mean((1 - yes) * expit(level + grading * z)) + 1e-100
-        level = level + np.log(odds * rows.mean(yes) / hidden)
+        hidden = rows.mean((1 - yes) * wrong_and_right(level + grading * z)[0]) + 1e-100
+        level = level + np.log(odds * rows.mean(yes) / hidden).clip(-3, 3)
     return even + np.log(CROWDING) * np.tanh((level - even) / np.log(CROWDING))
 
 

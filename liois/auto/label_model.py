@@ -17,6 +17,16 @@ from scipy.special import expit
 FLOOR = 1e-4
 
 
+def wrong_and_right(level: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the chances that a label is wrong and right, at odds ``x (1 + x)``, ``x = exp(level)``.
+
+    An even miss rate would make the first ``min(x, 1)``, and these odds round that corner off.
+    """
+    x = np.exp(level)
+    right = 1 / (1 + x * (1 + x))
+    return x * (1 + x) * right, right
+
+
 @dataclass(frozen=True, eq=False)
 class Scored:
     """All that the label model sees of some rows.
@@ -58,8 +68,8 @@ class Scenarios:
     """Values that the label model's parameters may have, each field a column of them.
 
     The log odds of a yes are ``intercept`` at a score of 0, and change with the score by ``slope``
-    below that and by ``top_slope`` above. Those of a hidden positive, and of a true yes, follow
-    them by the factor ``grading``, from ``hidden`` and ``true``. A blank's log odds of being
+    below that and by ``top_slope`` above. Those of a hidden positive, and of a false yes, follow
+    them by the factor ``grading``, from ``hidden`` and ``false``. A blank's log odds of being
     positive are moved by ``shift``, and by ``drift`` for each step beyond the labeled rows.
     """
 
@@ -68,7 +78,7 @@ class Scenarios:
     top_slope: np.ndarray
     grading: np.ndarray
     hidden: np.ndarray
-    true: np.ndarray
+    false: np.ndarray
     shift: np.ndarray
     drift: np.ndarray
 
@@ -81,9 +91,9 @@ class Scenarios:
         """Return the chance of each row's label together with a positive, and a negative, class."""
         z = self.yes_log_odds(rows)
         yes, no = expit(z) * (rows.label >= 0), expit(-z) * (rows.label <= 0)
-        true, hidden = self.true + self.grading * z, self.hidden + self.grading * z
-        positive = yes * expit(true) + no * expit(hidden)
-        negative = yes * expit(-true) + no * expit(-hidden)
+        hidden, true_no = wrong_and_right(self.hidden + self.grading * z)
+        false, true_yes = wrong_and_right(self.false - self.grading * z)
+        positive, negative = yes * true_yes + no * hidden, yes * false + no * true_no
         moved = positive * np.exp((rows.label == 0) * (self.shift + self.drift * rows.beyond))
         scale = (yes + no) / (moved + negative)
         return moved * scale, negative * scale
