@@ -16,23 +16,10 @@ class PNU(SquaredRiskModel):
 
     Minimises :math:`(1 - |\eta|) R_{PN} + |\eta| R_X + \frac\lambda2\|g\|^2` with the squared
     loss. :math:`R_X` is the PU risk if :math:`\eta \ge 0`, and otherwise the NU risk.
+    Its other parameters are those of :class:`PUClassifier`, less ``negatives``.
 
     Parameters
     ----------
-    kernel : {"gaussian", "linear"}
-        The model.
-    solver : {"fast", "cvxpy"}
-        The solver of the final fit; cross-validation always takes the closed form.
-    widths : sequence of float
-        The Gaussian widths to try, in median distances.
-    max_landmarks : int
-        The most rows on which the kernel is expanded.
-    prior : float, optional
-        The share of positives among the unlabeled rows; estimated if omitted.
-    penalties : sequence of float
-        The values of :math:`\lambda` to try.
-    max_unlabeled : int
-        The most unlabeled rows used.
     etas : sequence of float
         The values of :math:`\eta` to try, from -1 to 1.
 

@@ -17,18 +17,11 @@ class PUIW(IW):
     """The paper's direct combination of PU learning and IW.
 
     The PU model of LIoIS, fitted on all the positives, labels the unlabeled rows. IW then
-    estimates its flip rates and weights on the labeled and pseudo-labeled rows together.
+    finds its flip rates and weights on the labeled and pseudo-labeled rows together.
+    It also takes the parameters of :class:`IW`, with smaller grids by default.
 
     Parameters
     ----------
-    costs : sequence of float
-        The SVM costs to try.
-    widths : sequence of float
-        The SVM's kernel widths to try, in median distances.
-    ratio_widths : sequence of float
-        The density ratios' kernel widths to try, in median distances.
-    one_sided : bool
-        Whether to assume that no true negative is labeled positive.
     prior : float, optional
         The share of positives among the unlabeled rows; estimated if omitted.
     loss : {"logistic", "ramp", "squared", "double_hinge"}

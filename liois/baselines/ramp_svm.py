@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from liois.baselines.risk_model import RiskModel
-from liois.baselines.tuning import select
+from liois.baselines.tuning import Indices, select
 from liois.risks import Risk, supervised
 from liois.solvers import minimise
 
@@ -48,7 +48,7 @@ class RampSVM(RiskModel):
         designs = [each.transform(X) for each in maps]
 
         def held_out_scores(
-            setting: tuple[float, int], train: np.ndarray, test: np.ndarray
+            setting: tuple[float, int], train: Indices, test: Indices
         ) -> np.ndarray:
             cost, index = setting
             risk, penalty = _as_risk(labels[train], cost)
@@ -63,6 +63,5 @@ class RampSVM(RiskModel):
 
 def _as_risk(labels: np.ndarray, cost: float) -> tuple[Risk, float]:
     """Restate the SVM's objective as a mean of ramps scaled to [0, 1], and its penalty."""
-    return supervised(labels > 0, labels < 0, float(np.mean(labels > 0))), 1 / (
-        2 * cost * len(labels)
-    )
+    risk = supervised(labels > 0, labels < 0, float(np.mean(labels > 0)))
+    return risk, 1 / (2 * cost * len(labels))

@@ -10,12 +10,13 @@ from sklearn.metrics.pairwise import linear_kernel, rbf_kernel
 
 from liois.baselines.base import Baseline, draw_unlabeled, signs
 from liois.baselines.kernels import gamma_of, svm_expansion
-from liois.baselines.tuning import select
+from liois.baselines.tuning import Indices, select
 from liois.features import median_distance
 
 MAX_ROUNDS = 20
 TOLERANCE = 1e-4
 TUNING_TOLERANCE = 1e-5
+NEGLIGIBLE = 0.01  # the authors' code leaves labellings of at most this weight out of the score
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -107,7 +108,7 @@ class ROSSEL(Baseline):
         problems = {}
 
         def held_out_scores(
-            costs: tuple[float, float], train: np.ndarray, test: np.ndarray
+            costs: tuple[float, float], train: Indices, test: Indices
         ) -> np.ndarray:
             visible = observed.copy()
             visible[test] = 0  # the labeled rows come first, so their indices carry over
@@ -142,7 +143,7 @@ def aggregate(
         signed = duals * guesses
         # Each weight becomes the norm of its labelling's share of the classifier.
         proposal = mixture * np.sqrt(np.maximum((signed @ gram * signed).sum(axis=1), 1e-30))
-    return duals * (mixture @ guesses), mixture, history
+    return duals * (np.where(mixture > NEGLIGIBLE, mixture, 0) @ guesses), mixture, history
 
 
 def solve_dual(

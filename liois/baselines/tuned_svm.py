@@ -13,6 +13,9 @@ from liois.baselines.kernels import gamma_of, svm_expansion
 from liois.baselines.tuning import select
 from liois.features import median_distance
 
+# SVC mishandles a weight of exactly 0, and dropping such rows could empty a class.
+MIN_WEIGHT = 1e-6
+
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class TunedSVM(Baseline):
@@ -45,19 +48,14 @@ class TunedSVM(Baseline):
         self, X: np.ndarray, labels: np.ndarray, weights: np.ndarray, rng: np.random.RandomState
     ) -> None:
         """Choose and fit ``svm_``, with the cost of each row multiplied by its weight."""
-        # SVC mishandles a weight of exactly 0, and dropping such rows could empty a class.
-        weights = np.maximum(weights, 1e-6)
+        weights = np.maximum(weights, MIN_WEIGHT)
         scale = median_distance(X)
         gammas = [gamma_of(width * scale) for width in self.widths]
         grams = {gamma: rbf_kernel(X, gamma=gamma) for gamma in gammas}
 
-        def held_out_scores(
-            setting: tuple[float, float], train: np.ndarray, test: np.ndarray
-        ) -> np.ndarray:
+        def held_out_scores(setting: tuple[float, float], *fold: np.ndarray) -> np.ndarray:
             cost, gamma = setting
-            gram = grams[gamma][:, train]
-            coef, intercept = svm_expansion(gram[train], labels[train], cost * weights[train])
-            return gram[test] @ coef + intercept
+            return held_out_svm(grams[gamma], labels, cost * weights, *fold)
 
         cost, gamma = select(product(self.costs, gammas), held_out_scores, labels, rng, weights)
         self.svm_ = SVC(C=cost, gamma=gamma).fit(X, labels, sample_weight=weights)
@@ -66,3 +64,12 @@ class TunedSVM(Baseline):
         # One matrix product is many times faster than LIBSVM's row-by-row prediction.
         kernel = rbf_kernel(X, self.svm_.support_vectors_, gamma=self.svm_.gamma)
         return kernel @ self.svm_.dual_coef_[0] + self.svm_.intercept_[0]
+
+
+def held_out_svm(
+    gram: np.ndarray, labels: np.ndarray, costs: np.ndarray, train: np.ndarray, test: np.ndarray
+) -> np.ndarray:
+    """Fit an SVM with a cost per row to the rows ``train``, and score the rows ``test``."""
+    gram = gram[:, train]
+    coef, intercept = svm_expansion(gram[train], labels[train], costs[train])
+    return gram[test] @ coef + intercept

@@ -1,7 +1,7 @@
 """Cross-validation on the observed labels, the only kind that a comparison method may use."""
 
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from sklearn import config_context
@@ -10,24 +10,24 @@ from sklearn.model_selection import StratifiedKFold
 from liois.baselines.base import signs
 
 Setting = TypeVar("Setting")
-Fold = tuple[np.ndarray, np.ndarray]
+Indices: TypeAlias = np.ndarray
+Fold = tuple[Indices, Indices]  # the rows to train on, and those held out
 
-N_FOLDS = 5
 
-
-def make_folds(labels: np.ndarray, rng: np.random.RandomState) -> list[Fold]:
-    """Return five stratified (train, test) index pairs, or fewer if a class is too small."""
+def make_folds(labels: np.ndarray, rng: np.random.RandomState, count: int = 5) -> list[Fold]:
+    """Return stratified (train, test) pairs, fewer than ``count`` if a class is too small."""
     smallest = np.unique(labels, return_counts=True)[1].min()
-    splitter = StratifiedKFold(min(N_FOLDS, smallest), shuffle=True, random_state=rng)
+    splitter = StratifiedKFold(min(count, smallest), shuffle=True, random_state=rng)
     return list(splitter.split(labels, labels))
 
 
 def select(
     settings: Iterable[Setting],
-    held_out_scores: Callable[[Setting, np.ndarray, np.ndarray], np.ndarray],
+    held_out_scores: Callable[[Setting, Indices, Indices], np.ndarray],
     labels: np.ndarray,
     rng: np.random.RandomState,
     weights: np.ndarray | None = None,
+    n_folds: int = 5,
 ) -> Setting:
     """Return the setting whose held-out scores agree with most labels; the first, if several do.
 
@@ -37,7 +37,7 @@ def select(
     settings = list(settings)
     if len(settings) == 1:
         return settings[0]
-    folds = make_folds(labels, rng)
+    folds = make_folds(labels, rng, n_folds)
     counts = np.ones(len(labels)) if weights is None else weights
 
     def agreement(setting: Setting) -> float:

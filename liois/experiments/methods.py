@@ -30,6 +30,7 @@ METHODS = {
     "LIoIS": Method("liois:LIoISClassifier", {"solver": "cvxpy"}),
     "LIBSVM": Method("liois.baselines:TunedSVM"),
     "IW": Method("liois.baselines:IW"),
+    "eIW": Method("liois.baselines:IW", {"rates": "estimated"}),
     "S4VM": Method("liois.baselines:S4VM"),
     "LSSC": Method("liois.baselines:LSSC"),
     "ROSSEL": Method("liois.baselines:ROSSEL"),

@@ -19,6 +19,7 @@ METHODS = {
     # The paper's comparison methods
     "LIBSVM": "#999933",
     "IW": "#56B4E9",
+    "eIW": "#6699CC",
     "S4VM": "#DDCC77",
     "LSSC": "#44AA99",
     "ROSSEL": "#CC6677",

@@ -17,7 +17,7 @@ def test_is_iw_without_unlabeled_rows(base_case):
 def test_true_pseudo_labels_and_zero_rates_give_an_svm(base_case, monkeypatch, svm_rows):
     X, y, truth = base_case(hidden=0, blanks=100, share=0.6)
     X = X + 20 * truth[:, None]  # far enough apart for the PU model to make no mistake
-    monkeypatch.setattr("liois.baselines.iw.flip_rates", lambda *_: (0.0, 0.0))
+    monkeypatch.setattr("liois.baselines.iw.RATES", (0.0,))
     model = PUIW(prior=0.6, svm_rows=svm_rows, **FIXED).fit(X, y)
     assert np.array_equal(model.pseudo_labels_, np.where(truth, 1, -1))
     svm = TunedSVM(**FIXED).fit(X, truth if svm_rows == "all" else y)

@@ -42,6 +42,16 @@ def test_agreeing_labellings_give_an_svm_without_intercept(problem):
     assert gram @ coef == pytest.approx(svm_scores(features, guesses[1], costs), abs=1e-2)
 
 
+def test_labellings_of_negligible_weight_are_left_out_of_the_score(problem, monkeypatch):
+    features, guesses = problem
+    gram, costs = features @ features.T, np.full(60, 0.5)
+    _, mixture, _ = aggregate(gram, guesses, costs)
+    monkeypatch.setattr("liois.baselines.rossel.NEGLIGIBLE", np.sort(mixture)[-2])
+    coef, *_ = aggregate(gram, guesses, costs)
+    duals = coef * guesses[mixture.argmax()] / mixture.max()
+    assert duals.min() >= 0 and duals.max() == pytest.approx(0.5)
+
+
 def test_no_cost_on_unlabeled_rows_gives_the_supervised_svm(problem):
     features, guesses = problem
     gram, costs = features @ features.T, 1.0 * (np.arange(60) < 20)
