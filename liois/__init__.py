@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from liois.auto import AutoLIoISClassifier
     from liois.base import CapWarning, FallbackWarning, OneClassWarning
+    from liois.experiments import Comparison, compare
     from liois.history import FileRanking, rank_history
     from liois.paper import LIISPClassifier, LIoISClassifier
     from liois.ranking import Ranking, rank_table
@@ -15,12 +16,14 @@ __version__ = "0.2.0"
 __all__ = [
     "AutoLIoISClassifier",
     "CapWarning",
+    "Comparison",
     "FallbackWarning",
     "FileRanking",
     "LIISPClassifier",
     "LIoISClassifier",
     "OneClassWarning",
     "Ranking",
+    "compare",
     "rank_history",
     "rank_table",
 ]
@@ -29,6 +32,8 @@ __all__ = [
 _HOMES = {
     "AutoLIoISClassifier": "auto",
     "CapWarning": "base",
+    "Comparison": "experiments",
+    "compare": "experiments",
     "FallbackWarning": "base",
     "FileRanking": "history",
     "rank_history": "history",

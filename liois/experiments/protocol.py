@@ -31,6 +31,17 @@ class Split:
     observed: np.ndarray
     truth: np.ndarray
 
+    def __post_init__(self) -> None:
+        observed, truth = np.asarray(self.observed, dtype=float), np.asarray(self.truth)
+        if not observed.shape == truth.shape == np.shape(self.X)[:1]:
+            raise ValueError("observed and truth must each have one value for every row of X.")
+        if not np.isin(truth, [0, 1]).all():
+            raise ValueError("truth must be True or False. For labels of +1 and -1, pass y > 0.")
+        if not np.isin(observed[~np.isnan(observed)], [0, 1]).all():
+            raise ValueError("observed must be 1 (positive), 0 (negative) or NaN (unlabeled).")
+        object.__setattr__(self, "observed", observed)
+        object.__setattr__(self, "truth", truth.astype(bool))
+
     @property
     def unlabeled(self) -> np.ndarray:
         """The mask of the unlabeled rows, on which accuracy is measured."""
@@ -56,10 +67,18 @@ class Split:
         return {name: 100 * float(np.mean((scores > cut) == truth)) for name, cut in cuts.items()}
 
 
+def draw_split(X: Any, truth: np.ndarray, seed: int, **protocol: Any) -> Split:
+    """Label rows as `liois.datasets.observe` does, and shuffle them, as they may be sorted."""
+    observed = observe(X, np.where(truth, 1, -1), seed=seed, **protocol)
+    order = np.random.default_rng(0).permutation(len(truth))
+    return Split(X.take(order, axis=0), observed[order], truth[order])
+
+
 @lru_cache(maxsize=1)  # consecutive trials mostly share their data set
-def _load(dataset: str) -> tuple[np.ndarray, np.ndarray]:
+def load_benchmark(dataset: str) -> tuple[np.ndarray, np.ndarray]:
+    """Return a data set's features, and whether each row is positive."""
     X, y = load(dataset, return_X_y=True)
-    return np.asarray(X, dtype=float), np.asarray(y)
+    return X, y > 0
 
 
 def split(dataset: str, seed: int, noise: str = "graded", rate: float = 0.2) -> Split:
@@ -75,16 +94,8 @@ def split(dataset: str, seed: int, noise: str = "graded", rate: float = 0.2) -> 
         How confidence picks the positives to flip.
     rate : float, default=0.2
         The share of the labeled positives that is flipped.
-
-    Returns
-    -------
-    Split
-        The rows in a fixed shuffled order, because several sets are sorted by label.
     """
-    X, y = _load(dataset)
-    observed = observe(X, y, noise=noise, rate=rate, seed=seed)
-    order = np.random.default_rng(0).permutation(len(y))
-    return Split(X[order], observed[order], y[order] > 0)
+    return draw_split(*load_benchmark(dataset), seed, noise=noise, rate=rate)
 
 
 def fit_method(method: str, data: Split, seed: int, **settings: Any) -> Any:
@@ -100,33 +111,21 @@ def fit_method(method: str, data: Split, seed: int, **settings: Any) -> Any:
         The method's ``random_state``.
     **settings : object
         Constructor arguments that replace the method's own, such as ``prior=None``.
-
-    Returns
-    -------
-    estimator
-        The fitted method.
     """
     model = build_method(method, **{"prior": data.prior, "random_state": seed, **settings})
     return model.fit(data.X, data.clean if METHODS[method].oracle else data.observed)
 
 
+def score_method(method: str, data: Split, seed: int, **settings: Any) -> dict[str, float]:
+    """Return the `Split.accuracies` of the model that `fit_method` gives."""
+    model = fit_method(method, data, seed, **settings)
+    return data.accuracies(model.decision_function(data.X[data.unlabeled]))
+
+
 def benchmark_trial(
     dataset: str, method: str, seed: int, noise: str = "graded", rate: float = 0.2, **settings: Any
 ) -> dict[str, float]:
-    """Fit one method on one split and score it on the unlabeled rows.
-
-    Parameters
-    ----------
-    dataset, method : str
-        The names of the data set and of the method.
-    seed : int
-        Seeds the split and the method.
-    noise : str, default="graded"
-        See `split`.
-    rate : float, default=0.2
-        See `split`.
-    **settings : object
-        See `fit_method`.
+    """Draw one `split`, fit one method by `fit_method`, and score it on the unlabeled rows.
 
     Returns
     -------
@@ -134,6 +133,4 @@ def benchmark_trial(
         ``accuracy`` by the method's own threshold, and ``accuracy_at_prior`` with its scores cut
         so that the predicted share of positives is the true one. Both in per cent.
     """
-    data = split(dataset, seed, noise, rate)
-    model = fit_method(method, data, seed, **settings)
-    return data.accuracies(model.decision_function(data.X[data.unlabeled]))
+    return score_method(method, split(dataset, seed, noise, rate), seed, **settings)

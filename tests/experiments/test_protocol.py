@@ -46,6 +46,19 @@ def test_both_cuts_are_scored_on_the_unlabeled_rows():
         data.accuracies(scores * np.nan)
 
 
+@pytest.mark.parametrize(
+    ("observed", "truth", "message"),
+    [
+        ([1, 0, np.nan], [1, -1, -1], "y > 0"),
+        ([1, -1, 0], [True, False, False], "observed must be 1"),
+        ([1, 0], [True, False], "every row"),
+    ],
+)
+def test_a_split_refuses_other_codes(observed, truth, message):
+    with pytest.raises(ValueError, match=message):
+        Split(np.zeros((3, 1)), np.array(observed), np.array(truth))
+
+
 @pytest.mark.parametrize("method", ["Default SVM", "SVM on clean labels"])
 def test_a_trial_equals_scikit_learn_used_directly(method):
     data = split("ionosphere", seed=1)

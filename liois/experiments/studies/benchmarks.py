@@ -51,13 +51,14 @@ def prior_only_trial(dataset: str, method: str, seed: int) -> dict[str, float]:
 PRIOR_ONLY = Study(
     "Supervised rivals that are told the class prior, and see no unlabeled row",
     prior_only_trial,
-    grid(dataset=BENCHMARKS, method=["LIBSVM", "IW", "Weighted SVM"], seed=SEEDS),
+    grid(dataset=BENCHMARKS, method=["LIBSVM", "eIW", "Weighted SVM"], seed=SEEDS),
     settings={"noise": "graded", "rate": 0.2},
 )
 
 
 COARSE_RATES = [step / 10 for step in range(6)]
 RATES = sorted({*paper.FIGURE3_RATES, *COARSE_RATES})
+REWEIGHTING = [*paper.FIGURE3_METHODS, "eIW"]
 ADDED = ["Default SVM", "SVM + prior", "Auto", *PEERS]
 
 
@@ -70,13 +71,13 @@ def noise_trial(dataset: str, method: str, rate: float, seed: int) -> dict[str, 
 RISING_NOISE = Study(
     "Figure 3: accuracy as more positives are flipped",
     noise_trial,
-    grid(dataset=paper.FIGURE3_SETS, method=paper.FIGURE3_METHODS, rate=RATES, seed=SEEDS)
+    grid(dataset=paper.FIGURE3_SETS, method=REWEIGHTING, rate=RATES, seed=SEEDS)
     + grid(dataset=paper.FIGURE3_SETS, method=ADDED, rate=COARSE_RATES, seed=SEEDS),
     settings={"noise": "graded", "LIoIS solver": "fast"},
     # These rows are whole numbers, so rounding breaks the ties among label spreading's neighbours.
     live=grid(
         dataset=["letter7vs9"],
-        method=[m for m in [*paper.FIGURE3_METHODS, *ADDED] if m != "Label spreading"],
+        method=[m for m in [*REWEIGHTING, *ADDED] if m != "Label spreading"],
         rate=[0.4],
         seed=[0],
     ),

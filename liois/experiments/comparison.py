@@ -1,0 +1,98 @@
+"""The result of a comparison, as the paper's Table 2 and as a figure."""
+
+import re
+from dataclasses import dataclass
+from math import ceil
+from typing import TYPE_CHECKING
+
+import pandas as pd
+from tabulate import LATEX_ESCAPE_RULES, tabulate
+
+from liois.experiments import tables
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# A bracket at the start of a row would be read as an argument of the line break before it.
+LATEX_ESCAPES = str.maketrans(LATEX_ESCAPE_RULES | {"[": "{[}", "|": r"\textbar{}"})
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Comparison:
+    """What :func:`liois.compare` returns. In a notebook it shows as the paper's Table 2 does.
+
+    Parameters
+    ----------
+    trials : DataFrame
+        One row per ``dataset``, ``method`` and ``seed``, with the ``accuracy`` on the unlabeled
+        rows in per cent. ``accuracy_at_prior`` is the same when the method's scores are cut so that
+        the share of positives is the true one; it is NaN for a method without scores.
+    reference : str
+        The method that the others are tested against.
+    notes : tuple of str
+        The protocol, and what each method was given.
+    """
+
+    trials: pd.DataFrame
+    reference: str
+    notes: tuple[str, ...] = ()
+
+    def to_markdown(self) -> str:
+        """Return the table and its notes as Markdown."""
+        table = self._table(tables.MARKDOWN).rename(index=_for_markdown, columns=_for_markdown)
+        return f"{tables.markdown(table)}\n\n{_for_markdown(' '.join(self._legend()))}"
+
+    def to_latex(self) -> str:
+        """Return a LaTeX ``table`` with the notes as its caption. It needs ``booktabs``."""
+        table = self._table(tables.LATEX).rename(index=_for_latex, columns=_for_latex)
+        signs = {"±": r"$\pm$", "•": tables.LATEX.win, "∘": tables.LATEX.loss}
+        caption = _for_latex(" ".join(self._legend())).translate(str.maketrans(signs))
+        table = table.rename_axis(index=None, columns=None)
+        return table.to_latex(caption=caption, column_format="l" + "r" * table.shape[1])
+
+    def plot(self) -> "Figure":
+        """Draw each method's mean and deviation, in one panel per data set; return the figure."""
+        import matplotlib.pyplot as plt  # slow to import, and only needed here
+
+        trials = tables.by_trial(self.trials)
+        sets, methods = trials.groupby(level="dataset", sort=False), trials.columns
+        shape = ceil(len(sets) / 2), min(len(sets), 2)
+        size = 7, shape[0] * (0.8 + 0.22 * len(methods)) + 0.2
+        fig = plt.figure(figsize=size, layout="constrained")
+        for place, (name, block) in enumerate(sets):
+            ax = fig.add_subplot(*shape, place + 1)
+            ax.axvline(block[self.reference].mean(), color="C0", linewidth=0.8)
+            for row, (method, values) in enumerate(block.items()):
+                tint = "C0" if method == self.reference else "0.35"
+                ax.errorbar(values.mean(), row, xerr=values.std(), fmt="o", color=tint)
+            ax.set_yticks(range(len(methods)), methods, visible=place % 2 == 0, parse_math=False)
+            ax.set_title(name, parse_math=False)
+            ax.set_ylim(len(methods) - 0.4, -0.6)
+        fig.supxlabel("accuracy, %: mean ± deviation over the seeds", size="medium")
+        return fig
+
+    def __repr__(self) -> str:
+        table = tabulate(self._table(tables.PLAIN), "keys", disable_numparse=True)
+        return "\n".join([table, "", *self._legend()])
+
+    def _repr_markdown_(self) -> str:
+        return self.to_markdown()
+
+    def _table(self, style: tables.Style) -> pd.DataFrame:
+        return tables.comparison_table(tables.by_trial(self.trials), self.reference, style)
+
+    def _legend(self) -> list[str]:
+        return [
+            f"Accuracy in %, mean ± deviation over {self.trials['seed'].nunique()} seeds.",
+            f"{self.reference} is significantly better at • and worse at ∘ (paired t-test, 5%); "
+            "W/T/L counts its wins, ties and losses.",
+            *self.notes,
+        ]
+
+
+def _for_markdown(text: str) -> str:
+    return re.sub(r"[\\`*_|<>\[\]$&~{]", r"\\\g<0>", text)
+
+
+def _for_latex(text: str) -> str:
+    return text.translate(LATEX_ESCAPES)
