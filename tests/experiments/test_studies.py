@@ -90,12 +90,14 @@ def test_each_tuning_sees_only_what_it_claims():
     }
 
 
-def test_reflipping_moves_the_flips_to_the_same_ranks():
-    data = split("wdbc", 0, noise="hardest")
-    confidence = np.random.default_rng(0).random(len(data.X))
-    observed, positives = gap.reflip(data, confidence).observed, data.clean == 1
-    assert list(observed[positives][np.argsort(confidence[positives])]) == [0] * 10 + [1] * 40
-    np.testing.assert_array_equal(observed[~positives], data.observed[~positives])
+def test_flipping_first_leaves_fifty_trusted_positives():
+    splits = [gap.flip_first("wdbc", seed) for seed in range(30)]
+    for data in splits:
+        assert np.sum(data.observed == 1) == np.sum(data.observed == 0) == 50
+        assert data.truth[data.observed == 1].all()
+    hidden = np.mean([data.truth[data.observed == 0].mean() for data in splits])
+    assert hidden == pytest.approx(71 / (71 + 212), abs=0.03)  # a fifth of 357 join the negatives
+    assert np.sum(gap.flip_first("wdbc", 0, more_labels=True).observed == 1) == (71 + 212) // 2
 
 
 @pytest.mark.parametrize("method", ["LIBSVM", "Weighted SVM"])

@@ -8,7 +8,7 @@ CHAPTERS = {
     "guarantees": ["excess_risk", "ratio_excess", "weight_error"],
     "class_prior": ["prior_estimates", "prior_cost"],
     "benchmarks": ["table1", "table2", "prior_only", "rising_noise"],
-    "sensitivity": ["gamma_sweep", "sensitivity", "loss_sweep", "departures"],
+    "sensitivity": ["gamma_sweep", "sensitivity", "departures"],
     "gap": ["shortfall", "full_labels", "protocols", "ladder"],
     "bug_detection": ["table3", "bug_profiles", "bug_ranking", "bug_suspects"],
     "history": ["history_profiles", "history_powers", "history_ranking"],

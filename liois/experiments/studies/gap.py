@@ -4,25 +4,21 @@ True labels reach much of what is here: the ORACLES of ``shortfall``, and the tu
 that use hindsight. They bound what a cause could explain, and are never reported as methods.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 import numpy as np
-from scipy.sparse.linalg import eigsh
-from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
-from sklearn.neighbors import kneighbors_graph
-from sklearn.preprocessing import minmax_scale, normalize, scale
+from sklearn.preprocessing import minmax_scale, scale
 from sklearn.svm import SVC
 
 from liois import risks
 from liois.baselines import PNU
 from liois.datasets import BENCHMARKS, load, observe
-from liois.experiments import bumps, protocol
-from liois.experiments.protocol import Split, fit_method, split
+from liois.experiments import bumps
+from liois.experiments.protocol import SEEDS, Split, fit_method, split
 from liois.experiments.study import Study, grid
 from liois.experiments.sweep import GAMMAS, fit_terms, ois_with_weights, sweep
 from liois.paper import pu_step
@@ -87,7 +83,7 @@ def shortfall_trial(dataset: str, variant: str, seed: int) -> list[dict[str, flo
 SHORTFALL = Study(
     "Possible causes of the gap to the paper's Table 2, some tested with oracles",
     shortfall_trial,
-    grid(dataset=BENCHMARKS, variant=CAUSES, seed=protocol.SEEDS),
+    grid(dataset=BENCHMARKS, variant=CAUSES, seed=SEEDS),
     settings={"noise": "graded", "rate": 0.2, "solver": "fast", "larger caps": LARGER_CAPS},
 )
 
@@ -116,35 +112,40 @@ FULL_LABELS = Study(
 )
 
 
-LARGE_SETS = ["a5a", "mnist7vs9"]
-MANY_LABELS = 500
-REFLIPPED = "flips by the whole set"
+MAX_LABELS = 500
+JOURNAL = "flip first"
+MORE_LABELS = f"{JOURNAL} + more labels"
+Z_SCORES = f"{JOURNAL} + z-scores"
 
 
-@lru_cache(maxsize=1)
-def whole_set_confidence(dataset: str) -> np.ndarray:
-    """Score the positives by an SVM that is fitted to the true labels of all the rows."""
+@cache
+def easiest_in_whole_set(dataset: str) -> np.ndarray:
+    """Rank all the positives by an SVM that is fitted to the true labels of all the rows."""
     data = split(dataset, seed=0)
-    X, confidence = minmax_scale(data.X), np.zeros(len(data.X))
-    confidence[data.truth] = SVC().fit(X, data.truth).decision_function(X[data.truth])
-    return confidence
+    return easiest_first(replace(data, observed=data.truth.astype(float)))
 
 
-def reflip(data: Split, confidence: np.ndarray) -> Split:
-    """Flip the same ranks among the labeled positives, but rank them by another confidence."""
-    positives = np.flatnonzero(data.clean == 1)
-    observed = data.observed.copy()
-    observed[positives[np.argsort(-confidence[positives])]] = data.observed[easiest_first(data)]
+def flip_first(dataset: str, seed: int, more_labels: bool = False) -> Split:
+    """Flip a fifth of all the positives, then label equally many rows of each *observed* class.
+
+    That is 50, or with ``more_labels`` half of the smaller class, up to `MAX_LABELS`.
+    """
+    data, ranked = split(dataset, seed), easiest_in_whole_set(dataset)
+    rng, odds = np.random.default_rng(seed), np.arange(1, len(ranked) + 1)
+    noisy = data.truth.copy()
+    noisy[rng.choice(ranked, round(0.2 * len(ranked)), replace=False, p=odds / odds.sum())] = False
+    per_class = min(np.bincount(noisy).min() // 2, MAX_LABELS) if more_labels else 50
+    observed = np.full(len(noisy), np.nan)
+    for label in (1, 0):
+        observed[rng.choice(np.flatnonzero(noisy == label), per_class, replace=False)] = label
     return replace(data, observed=observed)
 
 
 def changed_split(dataset: str, variant: str, seed: int) -> Split:
-    """Draw a trial's labels by the main protocol, with the changes that the variant names."""
-    data = split(dataset, seed)
-    if "500 labels" in variant:
-        y = np.where(data.truth, 1, -1)
-        data = replace(data, observed=observe(data.X, y, seed=seed, per_class=MANY_LABELS))
-    return reflip(data, whole_set_confidence(dataset)) if REFLIPPED in variant else data
+    """Draw a trial's labels by the reading of the protocol that the variant names."""
+    if variant.startswith(JOURNAL):
+        return flip_first(dataset, seed, variant == MORE_LABELS)
+    return split(dataset, seed)
 
 
 def both_accuracies(data: Split, calls: np.ndarray) -> dict[str, float]:
@@ -161,36 +162,14 @@ def protocol_trial(dataset: str, variant: str, method: str, seed: int) -> dict[s
 
 
 PROTOCOLS = Study(
-    "Table 2 with all rows scored, with other flips, and with more labels on the large sets",
+    "Table 2 with all rows scored, and under the journal version's account of the protocol",
     protocol_trial,
-    grid(
-        dataset=BENCHMARKS,
-        variant=["ours", REFLIPPED],
-        method=["LIoIS"],
-        seed=protocol.SEEDS,
-    )
+    grid(dataset=BENCHMARKS, variant=["ours"], method=["LIoIS"], seed=SEEDS)
     + grid(
-        dataset=LARGE_SETS, variant=["500 labels"], method=["LIoIS", "LIBSVM"], seed=protocol.SEEDS
+        dataset=BENCHMARKS, variant=[JOURNAL, MORE_LABELS], method=["LIoIS", "LIBSVM"], seed=SEEDS
     ),
     settings={"noise": "graded", "rate": 0.2, "LIoIS solver": "fast"},
 )
-
-
-def graph_coordinates(X: np.ndarray) -> np.ndarray:
-    """Describe each row by the ten leading eigenvectors of the graph of ten nearest neighbours."""
-    components = PCA(50, svd_solver="covariance_eigh").fit_transform(minmax_scale(X))
-    links = kneighbors_graph(components, 10)
-    links += links.T
-    root = np.sqrt(np.asarray(links.sum(axis=1)))
-    _, vectors = eigsh(links.multiply(1 / root).multiply(1 / root.T), 10, which="LA", v0=X.std(1))
-    return vectors / root
-
-
-FEATURES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "z-scores": scale,
-    "unit rows": lambda X: normalize(minmax_scale(X)),
-    "graph": graph_coordinates,
-}
 
 
 def candidate_risks(method: str, data: Split, seed: int) -> tuple[np.ndarray, list[risks.Risk]]:
@@ -215,14 +194,14 @@ def choose_settings(validation: np.ndarray, accuracy: np.ndarray) -> dict[str, n
 
 
 def ladder_trial(
-    dataset: str, variant: str, method: str, seeds: range = protocol.SEEDS
+    dataset: str, variant: str, method: str, seeds: range = SEEDS
 ) -> list[dict[str, Any]]:
     """Fit the model of bumps at every setting on every seed, and score the tunings' choices.
 
-    Other features change that model alone: the weights still come from the usual ones.
+    Z-scores change that model alone: the weights still come from the usual scaling.
     """
     splits = [changed_split(dataset, variant, seed) for seed in seeds]
-    X = FEATURES.get(variant.removeprefix(f"{REFLIPPED} + "), minmax_scale)(splits[0].X)
+    X = (scale if variant == Z_SCORES else minmax_scale)(splits[0].X)
     fits = [
         bumps.fit_grid(X, data, *candidate_risks(method, data, seed), seed)
         for seed, data in zip(seeds, splits, strict=True)
@@ -240,10 +219,8 @@ LADDER = Study(
     "The model of PNU's authors under the risks of LIoIS and PNU, with and without hindsight",
     ladder_trial,
     grid(dataset=BENCHMARKS, variant=["ours"], method=["LIoIS", "PNU"])
-    + grid(dataset=["clean1", "mnist7vs9"], variant=FEATURES, method=["LIoIS"])
-    + grid(dataset=LARGE_SETS, variant=["500 labels"], method=["LIoIS"])
-    + grid(dataset=BENCHMARKS, variant=[REFLIPPED], method=["LIoIS"])
-    + grid(dataset=LARGE_SETS, variant=[f"{REFLIPPED} + 500 labels"], method=["LIoIS"])
-    + grid(dataset=["clean1"], variant=[f"{REFLIPPED} + z-scores"], method=["LIoIS"]),
-    settings={"noise": "graded", "rate": 0.2, "seeds": list(protocol.SEEDS), **bumps.SETTINGS},
+    + grid(dataset=BENCHMARKS, variant=[JOURNAL], method=["LIoIS"])
+    + grid(dataset=["a5a", "mnist7vs9"], variant=[MORE_LABELS], method=["LIoIS"])
+    + grid(dataset=["clean1"], variant=[Z_SCORES], method=["LIoIS"]),
+    settings={"noise": "graded", "rate": 0.2, "seeds": list(SEEDS), **bumps.SETTINGS},
 )

@@ -70,23 +70,6 @@ SENSITIVITY = Study(
 )
 
 
-LOSSES = ["logistic", "ramp", "squared", "double_hinge"]
-
-
-def loss_trial(dataset: str, loss: str, seed: int) -> list[dict[str, float]]:
-    """Score one loss at every gamma."""
-    data = split(dataset, seed)
-    return sweep(fit_terms(data, seed, loss=loss), data, GAMMAS)
-
-
-LOSS_SWEEP = Study(
-    "LIoIS with four losses, as gamma goes from 0 to 1",
-    loss_trial,
-    grid(dataset=BUNDLED_BENCHMARKS, loss=LOSSES, seed=SEEDS),
-    settings={"noise": "graded", "rate": 0.2, "solver": "fast"},
-)
-
-
 LETTER = {"letter, ramp": {**TO_THE_LETTER, "loss": "ramp"}, "letter, logistic": TO_THE_LETTER}
 # The default, with one of its departures undone at a time.
 UNDONE = {
