@@ -37,7 +37,7 @@ def shortest_way(
     """
     n_open, old = chances.shape[1], audit.tally
     gains, ways = np.pad(chances.cumsum(axis=1), [(0, 0), (1, 0)]), []
-    for listed in np.unique(np.r_[0, np.geomspace(min(MIN_CHECKS, n_open), n_open, 12).round()]):
+    for listed in np.unique(np.r_[0, np.geomspace(min(BATCH / 2, n_open), n_open, 12).round()]):
         rest, gain = n_open - int(listed), gains[:, int(listed)]
         outlooks = list(zip(gain, gains[:, -1] - gain, strict=True))
         new = Tally(old.number + audit.begun, rest)

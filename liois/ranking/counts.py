@@ -69,6 +69,8 @@ class Counts:
             fewest, most = self.model.count_interval(rest) if len(rest) else (0, 0)
             odds = _log_odds(self.model.positive_proba_[rows])
             least, utmost = (round(expit(odds + shift).sum()) for shift in self.shifts[1:])
+            moved = round(self.expected(rows) - expit(odds).sum())
+            low, high = max(low + min(moved, 0), 0), min(high + max(moved, 0), len(rows))
             low = min(max(low, self.measured[0] - most), least)
             high = max(min(high, self.measured[1] - fewest), utmost)
         return int(low), int(high)
