@@ -29,6 +29,7 @@ parts:
     chapters:
       - file: book/auto
       - file: book/field
+      - file: book/count
       - file: book/judging
       - file: book/two_sided
       - file: book/speed

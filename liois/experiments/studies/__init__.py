@@ -20,7 +20,8 @@ CHAPTERS = {
         "auto_reliability",
     ],
     "field": ["field", "field_text", "false_yes"],
-    "judging": ["judging", "coverage"],
+    "count": ["count"],
+    "judging": ["judging"],
     "two_sided": ["table2b", "prior_gap"],
     "speed": ["speed"],
 }
