@@ -20,9 +20,12 @@ from liois.experiments.study import note_margin
 
 __all__ = ["PLAIN_MODELS", "SELECTIONS", "FieldSplit", "FieldTable", "field_split", "field_table"]
 
-SELECTIONS = ("random", "flagged", "balanced", "rule")
+SELECTIONS = ("random", "flagged", "balanced", "rule", "mixed", "rounds")
 MAX_ROWS = 12_000
 FLAG_STRENGTH = 4
+OLDER_MODEL_ROWS, ROUNDS = 500, 3
+# At 2 / (1 - level), the best expected score is that of the true 90% interval.
+MISS_PENALTY = 20
 
 #: What one would fit to the labels taken at face value, each built from a seed.
 PLAIN_MODELS: dict[str, Callable[[int], Any]] = {
@@ -77,7 +80,8 @@ class FieldSplit(Split):
             average precision for the positives among the blanks, for those among the noes, and for
             the negatives among the yeses. ``share_error`` is the estimate less the truth,
             ``brier`` the blanks' Brier score over the best constant's, ``covered`` whether the
-            interval holds the truth, and ``width`` its width.
+            interval holds the truth, ``width`` its width, and ``interval_score`` the width plus 20
+            times the distance by which it misses.
         """
         note_margin(scores, self.truth)
         searches = {
@@ -96,7 +100,9 @@ class FieldSplit(Split):
             grades["brier"] = np.mean(errors**2) / (self.prior * (1 - self.prior))
         if interval is not None:
             low, high = interval
-            grades |= {"covered": low <= self.prior <= high, "width": high - low}
+            miss = max(low - self.prior, self.prior - high, 0)
+            grades |= {"covered": miss == 0, "width": high - low}
+            grades["interval_score"] = high - low + MISS_PENALTY * miss
         return {name: 100 * float(value) for name, value in grades.items()}
 
     def grade_model(self, model: Any, X: Any = None) -> dict[str, float]:
@@ -148,15 +154,23 @@ class FieldTable:
         return np.sign(correlations[column]) * ranks[column].to_numpy()
 
     def split(
-        self, selection: str, labeled: int, seed: int, missed: float = 0.25, false_yes: float = 0
+        self,
+        selection: str,
+        labeled: int,
+        seed: int,
+        missed: float = 0.25,
+        false_yes: float = 0,
+        graded: bool = True,
     ) -> FieldSplit:
-        """Label some rows, and get some of them wrong, the unclear ones more often.
+        """Label some rows, and get some of them wrong.
 
         Parameters
         ----------
-        selection : {"random", "flagged", "balanced", "rule"}
-            Which rows are looked at: any, those high in `flag` more often, as many positives as
-            negatives (but half of all positives at most), or only the top third in `flag`.
+        selection : {"random", "flagged", "balanced", "rule", "mixed", "rounds"}
+            Which rows are looked at: any; those high in `flag` more often; as many positives as
+            negatives (but half of all positives at most); only the top third in `flag`; half at
+            random and half from the top of an older model's list; or a random quarter, and then
+            three times the top of a list refitted on the true classes of the rows so far.
         labeled : int
             How many, up to half of the table.
         seed : int
@@ -165,6 +179,8 @@ class FieldTable:
             The share of the labeled positives that is labeled no.
         false_yes : float, default=0
             The negatives that are labeled yes, for each right yes.
+        graded : bool, default=True
+            Whether the mistakes fall on the unclear rows more often, or on all alike.
 
         Returns
         -------
@@ -177,19 +193,36 @@ class FieldTable:
             raise ValueError("missed must lie between 0 and 1, and false_yes cannot be negative.")
         rng = np.random.default_rng(seed)
         rows = self._choose(selection, min(labeled, len(self.X) // 2), rng)
-        judge = LogisticRegression() if self.text else PLAIN_MODELS["Logistic regression"](seed)
-        numbers = self.numbers[rows]
-        clarity = judge.fit(numbers, self.truth[rows]).decision_function(numbers)
-        rows = rows[np.argsort(-clarity, kind="stable")]
+        rows = rows[np.argsort(-self._judge(rows)[rows], kind="stable")]
         positives, negatives = rows[self.truth[rows]], rows[~self.truth[rows]][::-1]
 
         observed = np.full(len(self.X), np.nan)
         observed[positives], observed[negatives] = 1, 0
-        observed[_unclear(positives, missed * len(positives), rng)] = 0
-        observed[_unclear(negatives, false_yes * (1 - missed) * len(positives), rng)] = 1
+        observed[_mistaken(positives, missed * len(positives), graded, rng)] = 0
+        observed[_mistaken(negatives, false_yes * (1 - missed) * len(positives), graded, rng)] = 1
         return FieldSplit(self.X, observed, self.truth, self.numbers)
 
+    def _judge(self, seen: np.ndarray) -> np.ndarray:
+        """Score every row by a linear model of the true classes of the rows seen."""
+        if len(set(self.truth[seen])) < 2:
+            return np.zeros(len(self.X))
+        judge = LogisticRegression() if self.text else PLAIN_MODELS["Logistic regression"](0)
+        return judge.fit(self.numbers[seen], self.truth[seen]).decision_function(self.numbers)
+
+    def _follow_lists(self, count: int, rounds: bool, rng: np.random.Generator) -> np.ndarray:
+        """Begin with a random batch, and add equal batches from the top of a model's list."""
+        shuffled = rng.permutation(len(self.X))  # which also breaks ties
+        rows, *later = np.array_split(shuffled[:count], ROUNDS + 1 if rounds else 2)
+        for batch in later:
+            seen = rows if rounds else rng.permutation(len(self.X))[:OLDER_MODEL_ROWS]
+            left = shuffled[~np.isin(shuffled, rows)]
+            listed = left[np.argsort(-self._judge(seen)[left], kind="stable")]
+            rows = np.r_[rows, listed[: len(batch)]]
+        return rows
+
     def _choose(self, selection: str, count: int, rng: np.random.Generator) -> np.ndarray:
+        if selection in ("mixed", "rounds"):
+            return self._follow_lists(count, selection == "rounds", rng)
         if selection == "balanced":
             n_positives = min(count, self.truth.sum()) // 2
             return np.r_[
@@ -203,9 +236,13 @@ class FieldTable:
         return rng.choice(len(odds), count, replace=False, p=odds / odds.sum())
 
 
-def _unclear(clearest_first: np.ndarray, count: float, rng: np.random.Generator) -> np.ndarray:
-    """Draw rows with odds proportional to their place in the list."""
-    odds = np.arange(1.0, len(clearest_first) + 1)
+def _mistaken(
+    clearest_first: np.ndarray, count: float, graded: bool, rng: np.random.Generator
+) -> np.ndarray:
+    """Draw rows, if `graded` with odds proportional to their place in the list."""
+    odds = np.arange(1.0, len(clearest_first) + 1) ** graded
+    if not len(odds):
+        return clearest_first
     return rng.choice(clearest_first, round(count), replace=False, p=odds / odds.sum())
 
 
@@ -233,7 +270,7 @@ def field_table(dataset: str) -> FieldTable:
 
 
 def field_split(
-    dataset: str, selection: str, labeled: int, seed: int, **mistakes: float
+    dataset: str, selection: str, labeled: int, seed: int, **mistakes: Any
 ) -> FieldSplit:
     """Draw the labels of one trial on a raw table.
 
@@ -245,8 +282,8 @@ def field_split(
         See `FieldTable.split`.
     labeled, seed : int
         See `FieldTable.split`.
-    **mistakes : float
-        ``missed`` and ``false_yes``.
+    **mistakes : float or bool
+        ``missed``, ``false_yes`` and ``graded``.
 
     Returns
     -------

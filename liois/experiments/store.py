@@ -1,6 +1,7 @@
 """A study's one file, ``NAME.csv``: where it is, and how its trials are read and written."""
 
 import csv
+import inspect
 import io
 import os
 from pathlib import Path
@@ -43,7 +44,10 @@ def read_trials(path: Path, study: Study) -> Trials:
     if path.exists():
         with path.open(newline="", encoding="utf-8-sig") as file:
             reader = csv.DictReader(file)
-            if not {*study.key_columns, ERROR} <= set(reader.fieldnames or ()):
+            # A study may gain a key that its trial has a default for. Earlier rows leave it blank.
+            parameters = inspect.signature(study.trial).parameters.values()
+            optional = {each.name for each in parameters if each.default is not each.empty}
+            if {*study.key_columns, ERROR} - optional - set(reader.fieldnames or ()):
                 raise ValueError(
                     f"{path} does not have this experiment's columns. "
                     "Move it away or choose another folder."

@@ -44,10 +44,27 @@ def test_each_selection_looks_at_its_own_rows(table):
     assert table.truth[looked["balanced"]].mean() == 0.5
 
 
-def test_unclear_positives_are_missed_more_often(table):
-    data = table.split("balanced", 300, 0)
+@pytest.mark.parametrize(("selection", "at_random"), [("mixed", 150), ("rounds", 75)])
+def test_a_list_takes_the_likeliest_rows_and_leaves_the_rest_to_chance(table, selection, at_random):
+    looked = ~table.split(selection, 300, 0).unlabeled
+    youth = 1 - table.X["age"].rank(pct=True)
+    assert looked[youth > 0.95].mean() > 0.95
+    assert looked[youth < 0.5].sum() == pytest.approx(at_random / 2, rel=0.3)
+
+
+@pytest.mark.parametrize("selection", ["mixed", "rounds"])
+def test_a_list_goes_on_at_random_while_no_positive_was_seen(table, selection):
+    looked = ~FieldTable(table.X, np.zeros(1500, bool)).split(selection, 301, 0).unlabeled
+    assert looked.sum() == 301
+    assert np.flatnonzero(looked).mean() == pytest.approx(750, abs=75)
+
+
+@pytest.mark.parametrize("graded", [True, False])
+def test_unclear_positives_are_missed_more_often_only_if_graded(table, graded):
+    splits = [table.split("balanced", 300, seed, graded=graded) for seed in range(5)]
     age = table.X["age"]
-    assert age[data.truth & (data.observed == 0)].mean() > age[data.observed == 1].mean() + 0.3
+    gaps = [age[s.truth & (s.observed == 0)].mean() - age[s.observed == 1].mean() for s in splits]
+    assert np.mean(gaps) > 0.3 if graded else abs(np.mean(gaps)) < 0.2
 
 
 @pytest.mark.parametrize("request_", [{"selection": "best"}, {"missed": 2}, {"false_yes": -1}])
@@ -63,6 +80,7 @@ def test_the_grades_of_a_case_worked_by_hand():
     data = FieldSplit(pd.DataFrame({"score": scores}), observed, truth, None)
     expected = {"blanks": 50, "suspects": 100 / 3, "wrong_yes": 100, "share_error": 10}
     expected |= {"brier": 100 * (1.25 / 4) / (3 / 16), "covered": 0, "width": 20}
+    expected["interval_score"] = 20 + 20 * 5
     assert data.grade(scores, 0.35, (0.3, 0.5)) == pytest.approx(expected)
     model = SimpleNamespace(
         hidden_positive_proba_=scores,

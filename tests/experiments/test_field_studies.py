@@ -1,9 +1,11 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import average_precision_score
 
+from liois.experiments import load_results, run_study
 from liois.experiments.field import PLAIN_MODELS, field_split
 from liois.experiments.studies import field
 
@@ -46,6 +48,25 @@ def test_cleanlab_drops_a_plainly_wrong_yes_only_when_it_doubts(monkeypatch):
     }.items():
         row = field.field_trial(**CASE, method=method, false_yes=0.5)
         assert row["dropped"].tolist() == np.flatnonzero(expected).tolist()
+
+
+def test_every_table_meets_every_condition_with_a_draw_of_its_own():
+    cases = pd.DataFrame(field.FIELD.keys).query("method == 'Auto' and dataset != 'diabetes'")
+    assert len(cases.drop_duplicates(["dataset", "selection", "missed"])) == 9 * 6 * 3 == len(cases)
+    assert not cases.duplicated(["dataset", "seed"]).any()
+    for condition in ["dataset", "selection", "missed"]:
+        for taking_turns in ["labeled", "graded"]:
+            shares = pd.crosstab(cases[condition], cases[taking_turns], normalize="index")
+            assert shares.stack().between(0.4, 0.6).all()
+
+
+def test_stored_rows_with_no_miss_rate_are_kept_apart_from_new_ones(tmp_path):
+    key = field.FIELD.select(dataset="diabetes", method="Logistic regression")[0]
+    old = pd.DataFrame([key | {"blanks": 12.5, "trial_error": ""}])
+    old.drop(columns=["missed", "graded"]).to_csv(tmp_path / "field.csv", index=False)
+    assert run_study("field", keys=[key], folder=tmp_path, progress=False).ran == 1
+    new, kept = load_results("field", tmp_path).itertuples()
+    assert new.missed == 0.25 and np.isnan(kept.missed) and kept.blanks == 12.5
 
 
 def test_a_trial_with_too_few_yeses_has_no_grades():

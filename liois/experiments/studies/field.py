@@ -4,7 +4,8 @@ import time
 import warnings
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -14,30 +15,37 @@ from sklearn.tree import DecisionTreeClassifier
 from liois.auto import AutoLIoISClassifier
 from liois.baselines.peers import import_peer
 from liois.datasets import FIELD_TABLES, TEXT_TABLES
-from liois.experiments.field import PLAIN_MODELS, FieldSplit, field_split
+from liois.experiments.field import PLAIN_MODELS, SELECTIONS, FieldSplit, field_split
 from liois.experiments.study import Study, grid
 from liois.paper import LIoISClassifier
 
 FOLDS = 5
-MISSED = 0.25
-LABELED = [200, 2000]
-#: The selections that enter the averages. The rule is reported apart.
-USUAL = ["random", "flagged", "balanced"]
+LABELED, MISSED = [200, 2000], [0, 0.25, 0.5]
 #: Marks a ceiling: the same learner on the same rows, with no label wrong.
 CLEAN = ", clean labels"
+#: What a user who knew the selection would tell Auto.
+DECLARED = dict.fromkeys(SELECTIONS, "features") | {"random": "random", "balanced": "class"}
 #: A bundled set, whose trials serve the live check and enter no average.
 LIVE: dict[str, list[Any]] = {"dataset": ["diabetes"], "selection": ["flagged"], "labeled": [200]}
 #: Logistic regressions on the terms, with the inverse ridge of each.
 TEXT_MODELS = {"TF-IDF, C = 1": 1, "TF-IDF, C = 10": 10}
-#: False yeses for each right one.
-RATES = [0.0, 0.2, 0.5]
-
-Case = tuple[str, str, int, int, float]
 
 
+class Case(NamedTuple):
+    """One labelling of a table, as the arguments of `field_split`."""
+
+    dataset: str
+    selection: str
+    labeled: int
+    seed: int
+    missed: float
+    false_yes: float
+    graded: bool
+
+
+@lru_cache(maxsize=1)
 def _split(case: Case) -> FieldSplit:
-    dataset, selection, labeled, seed, false_yes = case
-    return field_split(dataset, selection, labeled, seed, missed=MISSED, false_yes=false_yes)
+    return field_split(**case._asdict())
 
 
 def _learner(name: str, seed: int) -> Any:
@@ -54,7 +62,7 @@ def _learner(name: str, seed: int) -> Any:
 @lru_cache(maxsize=1)  # cleanlab's trial follows the forest's, and starts from the same scores
 def _held_out(name: str, case: Case) -> np.ndarray:
     """Score each labeled row with a learner that has not seen it."""
-    data, seed = _split(case), case[3]
+    data, seed = _split(case), case.seed
     rows, folds = ~data.unlabeled, StratifiedKFold(FOLDS, shuffle=True, random_state=seed)
     return cross_val_predict(
         _learner(name, seed),
@@ -82,7 +90,7 @@ def _cleanlab(case: Case, data: FieldSplit, trust_yes: bool) -> dict[str, float]
     held_out, labels = _held_out("Random forest", case), data.observed[~data.unlabeled].astype(int)
     issues = import_peer("cleanlab.filter").find_label_issues(labels, held_out, n_jobs=1)
     dropped = np.flatnonzero(issues & (labels == 0) if trust_yes else issues)
-    return _face_value(_learner("Random forest", case[3]), data, held_out[:, 1], dropped)
+    return _face_value(_learner("Random forest", case.seed), data, held_out[:, 1], dropped)
 
 
 def _pu_bagging(data: FieldSplit, seed: int) -> dict[str, float]:
@@ -98,19 +106,23 @@ def _pu_bagging(data: FieldSplit, seed: int) -> dict[str, float]:
     return data.grade(np.where(yes, np.nan, scores))
 
 
-def _auto(data: FieldSplit, seed: int, trust_yes: bool) -> dict[str, Any]:
-    model = AutoLIoISClassifier(trust_yes=trust_yes, random_state=seed).fit(data.X, data.observed)
-    found = {"selection_found": model.selection_}
-    rates = {"miss_rate": 100 * model.noise_rate_, "false_yes_rate": 100 * model.false_yes_rate_}
-    return data.grade_model(model) | found | rates
+def _auto(name: str, case: Case, data: FieldSplit) -> dict[str, Any]:
+    options: dict[str, dict[str, Any]] = {
+        "Auto": {},
+        "Auto, doubting": {"trust_yes": False},
+        "Auto, declared": {"selection": DECLARED[case.selection], "missed": case.missed},
+    }
+    model = AutoLIoISClassifier(random_state=case.seed, **options[name]).fit(data.X, data.observed)
+    weights = {f"weight_{kind}": 100 * each for kind, each in model.selection_weights_.items()}
+    return data.grade_model(model) | weights | {"share_high": 100 * model.prior_interval_[1]}
 
 
 def _grades(method: str, case: Case, data: FieldSplit) -> dict[str, Any]:
-    name, seed = method.removesuffix(CLEAN), case[3]
+    name, seed = method.removesuffix(CLEAN), case.seed
     if method.endswith(CLEAN):
         data = replace(data, observed=data.clean)
     if name.startswith("Auto"):
-        return _auto(data, seed, trust_yes=name == "Auto")
+        return _auto(name, case, data)
     if name.startswith("cleanlab"):
         return _cleanlab(case, data, trust_yes=name == "cleanlab")
     if name == "PU bagging":
@@ -125,10 +137,17 @@ def _grades(method: str, case: Case, data: FieldSplit) -> dict[str, Any]:
 
 
 def field_trial(
-    dataset: str, selection: str, labeled: int, seed: int, method: str, false_yes: float = 0
+    dataset: str,
+    selection: str,
+    labeled: int,
+    seed: int,
+    method: str,
+    false_yes: float = 0,
+    missed: float = 0.25,
+    graded: bool = True,
 ) -> dict[str, Any]:
     """Grade one method on one labelling. With fewer yeses than folds, the grades stay empty."""
-    case = (dataset, selection, labeled, seed, false_yes)
+    case = Case(dataset, selection, labeled, seed, missed, false_yes, graded)
     data = _split(case)
     row = {"true_share": 100 * data.prior, "yes_rows": np.sum(data.observed == 1)}
     if row["yes_rows"] < FOLDS:
@@ -138,31 +157,50 @@ def field_trial(
     return row | {"cpu_seconds": round(time.process_time() - start, 3)}
 
 
+def _field_keys() -> list[dict[str, Any]]:
+    """Cross tables, selections and miss rates, while the size and the kind of miss take turns.
+
+    The seed numbers a table's cases, so that each has its own draw. The dearer methods get one
+    miss rate in turn for each table and selection.
+    """
+    keys = []
+    for i, dataset in enumerate(FIELD_TABLES):
+        for seed, (selection, missed) in enumerate(product(SELECTIONS, MISSED)):
+            in_subset = missed == MISSED[(i + SELECTIONS.index(selection)) % len(MISSED)]
+            methods = ["Auto", *PLAIN_MODELS]
+            if in_subset:
+                methods += PEERS + ["Auto" + CLEAN] * (missed > 0)
+            if in_subset or selection == "random":
+                methods += ["Auto, declared"]
+            turn = i + seed
+            case = {"dataset": dataset, "selection": selection, "labeled": LABELED[turn % 2]}
+            case |= {"missed": missed, "graded": turn // 2 % 2 == 0, "seed": seed}
+            keys += [case | {"method": method} for method in methods]
+    return keys
+
+
 def _in_turn(**axes: Any) -> list[dict[str, Any]]:
-    """Halve the usual grid: each table and selection once, with few and many labels in turn."""
+    """List each table under three selections, with few and many labels in turn."""
     return [
         key
         for i, dataset in enumerate(FIELD_TABLES)
-        for j, selection in enumerate(USUAL)
+        for j, selection in enumerate(["random", "flagged", "balanced"])
         for key in grid(
             dataset=[dataset], selection=[selection], labeled=[LABELED[(i + j) % 2]], **axes
         )
     ]
 
 
-MAIN = ["Auto", *PLAIN_MODELS, "cleanlab"]
-CEILINGS = [name + CLEAN for name in ["Auto", *PLAIN_MODELS, "CatBoost"]]
+PEERS = ["cleanlab", "CatBoost", "PU bagging", "LIoIS"]
 DOUBTING = ["cleanlab, doubting", "Auto, doubting"]
-SETTINGS = {"missed": MISSED, "folds": FOLDS}
+SETTINGS = {"missed": 0.25, "folds": FOLDS}
 
 FIELD = Study(
-    "Auto, plain models and peers on nine raw tables, with four ways of choosing the labeled rows",
+    "Auto, plain models and peers on nine raw tables, under six selections and three miss rates",
     field_trial,
-    grid(dataset=FIELD_TABLES, selection=USUAL, labeled=LABELED, seed=range(3), method=MAIN)
-    + grid(dataset=FIELD_TABLES, selection=["rule"], labeled=LABELED, seed=[0], method=MAIN)
-    + _in_turn(seed=[0], method=["LIoIS", "PU bagging", "CatBoost", *CEILINGS])
-    + grid(**LIVE, seed=[0], method=MAIN),
-    settings=SETTINGS,
+    _field_keys()
+    + grid(**LIVE, missed=[0.25], graded=[True], seed=[0], method=["Auto", *PLAIN_MODELS]),
+    settings={"folds": FOLDS},
 )
 
 FIELD_TEXT = Study(
@@ -178,12 +216,10 @@ FIELD_TEXT = Study(
     settings=SETTINGS,
 )
 
-# With no false yes, the methods that trust the yeses have their rows in `FIELD`.
 FALSE_YES = Study(
     "Auto doubting and trusting the yeses, plain models and cleanlab, as more yeses are false",
     field_trial,
-    _in_turn(seed=[0], false_yes=RATES[:1], method=DOUBTING)
-    + _in_turn(seed=[0], false_yes=RATES[1:], method=["Auto", *PLAIN_MODELS, *DOUBTING])
+    _in_turn(seed=[0], false_yes=[0.2, 0.5], method=["Auto", *PLAIN_MODELS, *DOUBTING])
     + grid(**LIVE, seed=[0], false_yes=[0.2], method=DOUBTING),
     settings=SETTINGS,
 )
