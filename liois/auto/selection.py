@@ -11,8 +11,8 @@ from liois.auto.label_model import Scored
 from liois.auto.members import Task, boosted
 
 SELECTIONS = ("random", "features", "class")
-# All but this share of the rows that were looked at lie within their edge.
-STRAGGLERS = 0.03
+# The rows that were looked at lie within their edge, but for this share, or this many if more.
+STRAGGLERS, MIN_STRAGGLERS = 0.03, 10
 MAX_BEYOND = 3.0
 
 
@@ -32,7 +32,8 @@ class Focus:
         sign = np.where(chosen, 1, -1)
         gains = log_expit(sign * held_out) - log_expit(sign * logit(chosen.mean()))
         self.gain = float(gains @ case_shares(task.case[task.used]))
-        self.edge = np.quantile(held_out[chosen], STRAGGLERS)
+        outside = np.clip(MIN_STRAGGLERS / chosen.sum(), STRAGGLERS, 0.5)
+        self.edge = np.quantile(held_out[chosen], outside)
         self.held_out = self._beyond(self.trees.held_out)
 
     def __call__(self, rows: Rows, score: np.ndarray) -> np.ndarray:
