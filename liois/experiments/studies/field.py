@@ -130,8 +130,8 @@ def _grades(method: str, case: Case, data: FieldSplit) -> dict[str, Any]:
     if name == "LIoIS":
         model = LIoISClassifier(solver="fast", random_state=seed)
         return data.grade_model(model.fit(data.numbers, data.observed), data.numbers)
-    # Clean labels leave no suspects, and five more fits of CatBoost would double the study's cost.
-    if method.endswith(CLEAN) or name == "CatBoost":
+    # Clean labels leave no suspects, and boosted trees' five more fits are kept for false yeses.
+    if method.endswith(CLEAN) or (name in ("Boosting", "CatBoost") and not case.false_yes):
         return _face_value(_learner(name, seed), data)
     return _face_value(_learner(name, seed), data, _held_out(name, case)[:, 1])
 
@@ -160,13 +160,14 @@ def field_trial(
 def _field_keys() -> list[dict[str, Any]]:
     """Cross tables, selections and miss rates, while the size and the kind of miss take turns.
 
-    The seed numbers a table's cases, so that each has its own draw. The dearer methods get one
-    miss rate in turn for each table and selection.
+    The seed numbers a table's cases, so that each has its own draw. The dearer methods get a
+    sixth of the cases: one for each table and miss rate, spread over the selections and sizes.
     """
     keys = []
     for i, dataset in enumerate(FIELD_TABLES):
         for seed, (selection, missed) in enumerate(product(SELECTIONS, MISSED)):
-            in_subset = missed == MISSED[(i + SELECTIONS.index(selection)) % len(MISSED)]
+            dear = (i + 3 * (i // 2) + 2 * MISSED.index(missed)) % len(SELECTIONS)
+            in_subset = selection == SELECTIONS[dear]
             methods = ["Auto", *PLAIN_MODELS]
             if in_subset:
                 methods += PEERS + ["Auto" + CLEAN] * (missed > 0)
@@ -217,9 +218,9 @@ FIELD_TEXT = Study(
 )
 
 FALSE_YES = Study(
-    "Auto doubting and trusting the yeses, plain models and cleanlab, as more yeses are false",
+    "Auto doubting the yeses, plain models and cleanlab, as more yeses are false",
     field_trial,
-    _in_turn(seed=[0], false_yes=[0.2, 0.5], method=["Auto", *PLAIN_MODELS, *DOUBTING])
+    _in_turn(seed=[0], false_yes=[0.2, 0.5], method=[*PLAIN_MODELS, *DOUBTING])
     + grid(**LIVE, seed=[0], false_yes=[0.2], method=DOUBTING),
     settings=SETTINGS,
 )
