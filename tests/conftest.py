@@ -30,8 +30,7 @@ def prepare():
             table=rows.table,
             X=rows.X,
             y=rows.labels.y,
-            features=rows.columns.features,
-            left_out={rows.table.names[i]: why for i, why in rows.columns.left_out.items()},
+            left_out={rows.table.names[i]: why for i, why in rows.left_out.items()},
             notes=" ".join(rows.notes),
         )
 

@@ -1,15 +1,15 @@
 """Files of answers: the lines that the page saves, and their way back into the checks.
 
 A file has the id column, or else ``row``, and ``checked``. The page adds a ``fingerprint``, which
-holds the row's position and a digest of its cells, so that no answer lands on another row.
+holds the row's position and digests of a few of its cells, so that no answer lands on another row.
 """
 
 import csv
 import io
 import re
 import zlib
-from collections.abc import Sequence
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,7 @@ from liois.tables.table import Table
 from liois.tables.writing import keep_as_text
 
 ROW, FINGERPRINT = "row", "fingerprint"
-# Only so many columns are digested, so that dropping or editing another one does no harm.
+# Only so many cells are digested, so that dropping or editing another column does no harm.
 DIGESTED = 3
 
 
@@ -35,61 +35,54 @@ def row_names(table: Table, column: int | None) -> list[str]:
 class AnswerFiles:
     """Writes and reads the files of answers of one table."""
 
-    def __init__(self, rows: LabeledRows) -> None:
-        self.rows, self.table = rows, rows.table
-
-    def header(self) -> str:
-        """Return the first line of a file."""
-        return _line(ROW if self._id is None else self.table.names[self._id], CHECKS, FINGERPRINT)
+    def __init__(self, rows: LabeledRows, first_copy: np.ndarray) -> None:
+        self.rows, self.table, self.first_copy = rows, rows.table, first_copy
+        self.digested = [rows.sources[name] for name in rows.X.nunique().nlargest(DIGESTED).index]
+        # The page names rows by their id only if that tells them all apart.
+        names = set(row_names(self.table, rows.id_column)) - {""}
+        self.id = rows.id_column if len(names) == len(self.table) else None
+        self.header = _line(self._key(self.id), CHECKS, FINGERPRINT)
 
     def lines(self, position: int) -> dict[str, str]:
         """Return a row's line for "yes" and for "no"."""
-        name = self.table.row(position) if self._id is None else self.table.cell(position, self._id)
-        mark = f"r{position}-{self._digest(position)}"
+        name = self.table.row(position) if self.id is None else self.table.cell(position, self.id)
+        mark = "-".join([f"r{position}", *self._digests(position, self.digested)])
         return {kind: _line(name, word, mark) for kind, word in self.rows.labels.words.items()}
 
-    def merge(self, sources: Sequence[Source], first_copy: np.ndarray) -> np.ndarray:
+    def merge(self, sources: Sequence[Source]) -> np.ndarray:
         """Return the table's checks with the answers in, or refuse the first that does not fit."""
         # An answer holds for a row's copies too, so it is kept with the first of them.
-        checks = pd.Series(self.rows.labels.verified).groupby(first_copy).max().dropna().to_dict()
-        origins = dict.fromkeys(checks, self.table.name)
+        typed = pd.Series(self.rows.labels.verified).groupby(self.first_copy).max().dropna()
+        checks, origins = typed.to_dict(), dict.fromkeys(typed.index, self.table.name)
         for source in sources:
             file = read_table(source, [CHECKS])
             answers = self.rows.labels.read(file, file.find(CHECKS))
-            given = np.flatnonzero(~np.isnan(answers))
-            for line, position in zip(given, self._locate(file, given, first_copy), strict=True):
-                record, origin = first_copy[position], f"{file.name}, row {file.row(line)}"
+            for line, position, place in self._locate(file, np.flatnonzero(~np.isnan(answers))):
+                record = self.first_copy[position]
+                origin = origins.setdefault(record, f"{file.name}, row {file.row(line)}")
                 if checks.setdefault(record, answers[line]) != answers[line]:
                     raise ValueError(
-                        f"{origin} says {file.cell(line, file.find(CHECKS))!r} of "
-                        f"{self._describe(position)}, but {origins[record]} says the opposite; "
-                        "correct one of them, and run this again"
+                        f"{place} is {file.cell(line, file.find(CHECKS))!r}, but {origin} says the "
+                        "opposite; correct one of them, and run this again"
                     )
-                origins.setdefault(record, origin)
-        return pd.Series(checks, dtype=float).reindex(first_copy).to_numpy()
+        return pd.Series(checks, dtype=float).reindex(self.first_copy).to_numpy()
 
-    def _locate(self, file: Table, lines: np.ndarray, first_copy: np.ndarray) -> list[int]:
-        """Find the table's row for each of these lines."""
-        column = self.rows.id_column
-        if column is None or not file.matches(self.table.names[column]):
-            column = None
-        key = ROW if column is None else self.table.names[column]
-        if not file.matches(key):
+    def _locate(self, file: Table, lines: np.ndarray) -> Iterator[tuple[int, int, str]]:
+        """Yield each of these lines, its row in the table, and how a message calls the two."""
+        column = self.rows.id_column if file.matches(self._key(self.rows.id_column)) else None
+        if not file.matches(key := self._key(column)):
             raise ValueError(
                 f"{file.name} is not for {self.table.name}: it has neither that table's id column "
                 f"nor {ROW!r}; --id names the id column"
             )
-        names, records = row_names(file, file.find(key)), dict[str, set[int]]()
-        for name, record in zip(row_names(self.table, column), first_copy, strict=True):
-            records.setdefault(name, set()).add(record)
+        names, records = row_names(file, file.find(key)), defaultdict(set)
+        for name, record in zip(row_names(self.table, column), self.first_copy, strict=True):
+            records[name].add(record)
         marks = file.text(file.find(FINGERPRINT)) if file.matches(FINGERPRINT) else [""] * len(file)
+        columns = range(len(self.table.names))
 
-        positions = []
         for line in lines:
-            mark, found = (
-                re.fullmatch(r"r(\d+)-(\w+)", marks[line].strip()),
-                records.get(names[line], set()),
-            )
+            found, mark = records[names[line]], re.match(r"r(\d+)-(\S+)", fold(marks[line]))
             if mark and column is None:
                 # A row's number changes when lines above the header go; its position does not.
                 found = {int(mark[1])} if int(mark[1]) < len(self.table) else set()
@@ -98,36 +91,25 @@ class AnswerFiles:
                 raise ValueError(f"{place} is not in {self.table.name}; is it for another table?")
             if len(found) > 1:
                 raise ValueError(f"{place} names several rows; name them by {ROW!r} instead")
-            positions.append(min(found))
-            if mark and mark[2] != self._digest(positions[-1]):
+            if mark and set(mark[2].split("-")) - set(self._digests(min(found), columns)):
                 raise ValueError(
                     f"{place} had other cells on the page than it has in {self.table.name}: the "
                     "rows have moved, or this is another table. Use the table that was written "
                     f"with the page; if only cells were edited, delete the column {FINGERPRINT!r}"
                 )
-        return positions
+            yield line, min(found), place
 
-    def _describe(self, position: int) -> str:
-        if self._id is None:
-            return f"row {self.table.row(position)}"
-        return repr(shorten(self.table.cell(position, self._id)))
+    def _key(self, column: int | None) -> str:
+        return ROW if column is None else self.table.names[column]
 
-    @cached_property
-    def _id(self) -> int | None:
-        """The id column, if it tells all rows apart."""
-        names = set(row_names(self.table, self.rows.id_column)) - {""}
-        return self.rows.id_column if len(names) == len(self.table) else None
-
-    @cached_property
-    def _digested(self) -> pd.DataFrame:
-        return self.rows.X[sorted(self.rows.X.nunique().sort_index().nlargest(DIGESTED).index)]
-
-    def _digest(self, position: int) -> str:
-        """Digest a row's typed values, which outlast a spreadsheet's changes of spelling."""
-        cells = (column.iloc[position] for _, column in self._digested.items())
-        spelled = (f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in cells)
-        letters = "|".join("".join(filter(str.isalnum, fold(cell))) for cell in spelled)
-        return f"{zlib.crc32(letters.encode()):08x}"
+    def _digests(self, position: int, columns: Sequence[int]) -> Iterator[str]:
+        """Digest names and typed values, which outlast a spreadsheet's changes of spelling."""
+        for column in columns:
+            cell = self.table.typed[column].values[position]
+            cell = pd.Timestamp(cell) if isinstance(cell, np.datetime64) else cell
+            value = f"{cell:.4g}" if isinstance(cell, float) else str(cell)
+            letters = "".join(filter(str.isalnum, fold(self.table.names[column] + value)))
+            yield f"{zlib.crc32(letters.encode()):08x}"
 
 
 def _line(*cells: object) -> str:

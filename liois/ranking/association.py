@@ -1,4 +1,4 @@
-"""Measure how closely one typed column goes with something else, without fitting a model."""
+"""Sort a typed column's rows into groups: by value, by size or by word."""
 
 import numpy as np
 import pandas as pd
@@ -26,20 +26,6 @@ def bins(column: pd.Series) -> np.ndarray:
         ranks = (column.str.len() if is_text(column) else column).rank(pct=True)
         column = pd.Series(np.where(ranks.isna(), -1, np.digitize(ranks, QUANTILES)))
     return levels(column)
-
-
-def explained(column: pd.Series, target: np.ndarray) -> float:
-    """Return the share of the target's variance that the column explains, beyond chance.
-
-    >>> explained(pd.Series(["a", "a", "b", "b"], dtype="category"), np.array([0, 0, 1, 1]))
-    1.0
-    """
-    groups = bins(column)
-    sizes = np.bincount(groups)
-    if len(sizes) == len(groups) or not np.ptp(target := target.astype(float)):
-        return 0.0
-    residuals = target - (np.bincount(groups, target) / sizes)[groups]
-    return float(1 - (residuals @ residuals) / (len(groups) - len(sizes)) / target.var(ddof=1))
 
 
 def word_matrix(texts: pd.Series) -> tuple[sparse.csr_array, np.ndarray]:

@@ -26,6 +26,7 @@ class Round:
     earlier: pd.DataFrame
     """The last round's results, as text."""
     first_copy: np.ndarray
+    answer_files: AnswerFiles
     check_round: pd.Series
     """For each checked row, the round in which its check came in, from 1."""
 
@@ -38,7 +39,8 @@ def read_round(
     table, name = _with_checks(table, added_checks(table, earlier), verified and str(verified))
     rows = read_labeled(table, label, verified=name, ranked_before=not earlier.empty, **options)
     first_copy = _first_copies(rows)
-    checks = AnswerFiles(rows).merge(answers, first_copy)
+    files = AnswerFiles(rows, first_copy)
+    checks = files.merge(answers)
 
     if (new := ~np.isnan(checks) & ~rows.labels.checked).any():
         words = np.where(checks == 1, rows.labels.words["yes"], rows.labels.words["no"])
@@ -47,7 +49,7 @@ def read_round(
         rows = replace(rows, table=table, labels=replace(rows.labels, verified=checks))
     rounds = pd.to_numeric(earlier.reindex(columns=["check_round"]).squeeze(axis=1), "coerce")
     rounds = rounds.fillna(np.inf).where(rows.labels.checked).rank(method="dense")
-    return Round(rows, earlier, first_copy, rounds.astype("Int64"))
+    return Round(rows, earlier, first_copy, files, rounds.astype("Int64"))
 
 
 def typed_into_label(earlier: pd.DataFrame, label: np.ndarray) -> np.ndarray:

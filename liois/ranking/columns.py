@@ -1,7 +1,6 @@
 """Choose the columns that the model uses, and say why the rest are left out."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -28,23 +27,6 @@ ADVICE = {
     "write the dates as 2024-01-31",
     kinds.NESTED: ", a list; give each of its parts a column, or pass --keep to use it as it is",
 }
-
-
-@dataclass(frozen=True)
-class Feature:
-    """A column that the model uses."""
-
-    name: str
-    column: int
-    kind: str
-
-
-@dataclass(frozen=True)
-class Columns:
-    """The features, in an order that ignores the table's own, and why the rest are left out."""
-
-    features: list[Feature]
-    left_out: dict[int, str]
 
 
 def doubt_message(table: Table, column: int, typed: kinds.Typed) -> str:

@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 import subprocess
-from collections.abc import Sequence
 from itertools import count
 from os import PathLike
 from pathlib import Path
@@ -12,45 +11,42 @@ from typing import Any
 
 import numpy as np
 
-from liois.ranking.saving import Files
-from liois.tables.reading import Source
+# The next round keeps every other option. A prior is that of the rows unchecked today.
+ONE_RUN_ONLY = {"table", "answers", "out", "report", "plot", "new_audit", "prior", "progress"}
+ONE_RUN_ONLY |= {"score", "score_sheet"}
+# These tell how to read the first file, and do not apply to a table that we wrote.
+FIRST_FILE_ONLY = {"sheet", "encoding"}
 
-# The options that tell how to read the first file, and do not apply to a table that we wrote.
-FIRST_FILE_ONLY = ("sheet", "encoding")
-DEFAULTS = {"selection": "auto", "doubt_yes": False, "seed": 0}
 
-
-def hand_over(
-    source: Source, files: Files, answers: Sequence[Source], options: dict[str, Any]
-) -> dict[str, Any]:
+def hand_over(options: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
     """Return the places that take answers, and the next command for each way of going on.
 
-    ``files.out`` must hold the rows of ``source``, and ``options`` is what the next round keeps.
+    ``options`` are the arguments of `rank_table`, with the answers in a list.
     """
-    page = files.report
+    source, page = options["table"], options["report"] and Path(options["report"])
     saved = page.with_name(f"{page.stem}_answers.csv") if page else Path("answers.csv")
-    table: str | None
-    if files.out or not isinstance(source, str | PathLike):
-        table, answers = str(files.out or "ranking.table"), []
-        options = {name: value for name, value in options.items() if name not in FIRST_FILE_ONLY}
-        out = files.out and _next_name(files.out)
-        report = page and _next_name(page)
+    out = options["out"] if options["score"] is None else None
+    if out or not isinstance(source, str | PathLike):
+        table, answers, skipped = str(out or "ranking.table"), [], ONE_RUN_ONLY | FIRST_FILE_ONLY
+        files = {"out": out, "report": page}
     else:
-        table, out = None, _next_name(Path("round0.csv"))
-        report = _next_name(Path("round0.html"))
-    spell = _command if out else _call
-    given = [str(each) for each in answers if isinstance(each, str | PathLike)]
-    start, ends = table or str(source), {"out": out, "report": report}
-    return {
-        "table": table,
-        "page": page and str(page),
-        "answers": saved.name,
-        "commands": {
-            "page": spell(start, options | {"answers": [*given, str(saved)]} | ends),
-            "table": spell(start, options | {"answers": given} | ends),
-            "new_audit": spell(start, options | {"answers": given, "new_audit": True} | ends),
-        },
+        # No table holds the answers so far, so the next run needs their files again.
+        answers = [str(each) for each in options["answers"] if isinstance(each, str | PathLike)]
+        table, skipped, files = None, ONE_RUN_ONLY, {"out": "round0.csv", "report": "round0.html"}
+    kept = {name: _plain(value) for name, value in options.items() if name not in skipped}
+    kept = {name: value for name, value in kept.items() if value != defaults.get(name)}
+    later = {name: str(_next_name(Path(path))) for name, path in files.items() if path}
+
+    def spell(**more: Any) -> str:
+        given = {n: value for n, value in (kept | more | later).items() if value not in (None, [])}
+        return (_command if "out" in later else _call)(table or str(source), given)
+
+    commands = {
+        "page": spell(answers=[*answers, str(saved)]),
+        "table": spell(answers=answers),
+        "new_audit": spell(answers=answers, new_audit=True),
     }
+    return {"table": table, "page": page and str(page), "answers": saved.name, "commands": commands}
 
 
 def _next_name(path: Path) -> Path:
@@ -61,31 +57,23 @@ def _next_name(path: Path) -> Path:
     return next(name for name in names if not name.exists())
 
 
-def _given(options: dict[str, Any]) -> dict[str, Any]:
-    """Drop the options that are not set, and make the others plain."""
-    plain = {
-        name: np.array(list(value) if isinstance(value, set) else value, object).tolist()
-        for name, value in options.items()
-    }
-    return {
-        name: str(value) if isinstance(value, Path) else value
-        for name, value in plain.items()
-        if value not in (None, [], DEFAULTS.get(name))
-    }
+def _plain(value: Any) -> Any:
+    """Turn any collection into a list, and NumPy's values into Python's."""
+    return np.array(list(value) if isinstance(value, set) else value, object).tolist()
 
 
 def _call(table: str, options: dict[str, Any]) -> str:
-    arguments = (f"{name}={value!r}" for name, value in _given(options).items())
+    arguments = (f"{name}={value!r}" for name, value in options.items())
     return f"ranking = rank_table({table}, {', '.join(arguments)})"
 
 
 def _command(table: str, options: dict[str, Any]) -> str:
     words = ["liois", "rank", f"./{table}" if re.match("-.", table) else table]
-    for name, value in _given(options).items():
+    for name, value in options.items():
         flag = f"--{name.replace('_', '-')}"
         values = [str(each) for each in (value if isinstance(value, list) else [value])]
-        if name in ("doubt_yes", "new_audit"):
-            words.append(flag)
+        if name in ("doubt_yes", "new_audit", "quality"):
+            words.append(flag if value else f"--no-{name}")
         elif any(each.startswith("-") for each in values):
             words += [f"{flag}={each}" for each in values]
         else:

@@ -10,8 +10,6 @@ import pandas as pd
 from liois.ranking.columns import (
     ADVICE,
     IDENTIFIER,
-    Columns,
-    Feature,
     doubt_message,
     feature_frame,
     reason_to_leave_out,
@@ -19,7 +17,7 @@ from liois.ranking.columns import (
 from liois.ranking.identifiers import MAX_ROWS_IN_A_CASE, MIN_DISTINCT, has_identifier_name
 from liois.ranking.label_column import LabelColumn, read_label_column
 from liois.ranking.leaks import find_leaks
-from liois.tables.kinds import MIXED_UNITS
+from liois.tables.kinds import MIXED_UNITS, Typed
 from liois.tables.reading import Source, read_table
 from liois.tables.spelling import fold_name, list_names
 from liois.tables.table import Table
@@ -31,7 +29,7 @@ class Rows:
 
     table: Table
     X: pd.DataFrame
-    """A column for each feature, in the order of ``Columns.features``."""
+    """A column for each feature, in an order that ignores the table's own."""
     sources: dict[str, int]
     """The table's column behind each of those."""
     id_column: int | None
@@ -46,7 +44,10 @@ class LabeledRows(Rows):
     label: int
     verified: int | None
     labels: LabelColumn
-    columns: Columns
+    typed: dict[int, Typed]
+    """How each feature's column was read."""
+    left_out: dict[int, str]
+    """Why each other column is no feature."""
     group: int | None
     """The column that says which rows belong to one case."""
 
@@ -57,13 +58,13 @@ class LabeledRows(Rows):
 
     def read_other(self, source: Source, **reading: Any) -> Rows:
         """Read a second table's columns as this one's were, with the options of ``read_table``."""
-        names = [feature.name for feature in self.columns.features]
+        names = [self.table.names[column] for column in self.typed]
         table = read_table(source, names, **reading)
         if missing := list_names([name for name in names if not table.matches(name)]):
             raise ValueError(f"{table.name} lacks columns that the model uses: {missing}")
         columns = list(map(table.find, names))
         # The other file may come from another country, so it must show its own decimal mark.
-        like = [replace(self.table.typed[column], mark="") for column in self.sources.values()]
+        like = [replace(learned, mark="") for learned in self.typed.values()]
         typed = table.select(columns).typed_like(like)
         for column, own, learned in zip(columns, typed, like, strict=True):
             if own.doubt in ADVICE.keys() - {MIXED_UNITS}:
@@ -131,21 +132,23 @@ def read_labeled(
     notes += [f"{doubt_message(table, column, table.typed[column])}." for column in unclear]
 
     ids = [column for column, why in left_out.items() if why == IDENTIFIER]
-    called = [c for c in ids if c in named or has_identifier_name(table.names[c], table.typed[c])]
-    counts = {column: len(set(table.text(column))) for column in [*called, *ids]}
-    telling = (column for column in named or counts if counts[column] > 1)
-    id_column = max(telling, key=counts.__getitem__, default=None)
-    if case is None:
-        counts = {c: _cases(table, c).max() + 1 for c in called if counts[c] < len(table)}
-        fewest = max(MIN_DISTINCT, len(table) / MAX_ROWS_IN_A_CASE)
-        repeating = [column for column in counts if fewest <= counts[column] < len(table)]
-        case = min(repeating, key=counts.__getitem__, default=None)
+    id_column, repeating = _choose_ids(table, ids, named)
     _spare_spelling(table, ids)
-    columns = Columns([Feature(table.names[c], c, typed[c].kind) for c in used], left_out)
-    sources, notes = dict(zip(X, used, strict=True)), table.notes + notes
-    return LabeledRows(
-        table, X, sources, id_column, notes, label_column, checks, labels, columns, case
-    )
+    rows = table, X, dict(zip(X, used, strict=True)), id_column, table.notes + notes
+    group_column = repeating if case is None else case
+    return LabeledRows(*rows, label_column, checks, labels, typed, left_out, group_column)
+
+
+def _choose_ids(table: Table, ids: list[int], named: list[int]) -> tuple[int | None, int | None]:
+    """Return the identifier that best names the rows, and any that repeats as a case's would."""
+    called = [c for c in ids if c in named or has_identifier_name(table.names[c], table.typed[c])]
+    distinct = {column: len(set(table.text(column))) for column in named or [*called, *ids]}
+    telling = (column for column in distinct if distinct[column] > 1)
+    cases = {column: _cases(table, column).max() + 1 for column in called}
+    fewest = max(MIN_DISTINCT, len(table) / MAX_ROWS_IN_A_CASE)
+    repeating = (column for column in cases if fewest <= cases[column] < len(table))
+    best = max(telling, key=distinct.__getitem__, default=None)
+    return best, min(repeating, key=cases.__getitem__, default=None)
 
 
 def _cases(table: Table, column: int) -> np.ndarray:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from liois.ranking.answers import AnswerFiles
 from liois.ranking.reasons import NO_REASON
 from liois.ranking.scores import Scores
-from liois.ranking.summary import Summary, batch
-from liois.ranking.wording import TITLES, Wording
+from liois.ranking.summary import Summary
 from liois.tables.spelling import WORD
 from liois.templates import render
+
+Queues = dict[str, list[dict[str, Any]]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,39 +23,21 @@ class Page:
 
     def html(self, *, whole: bool = True) -> str:
         """Return the document or, if not ``whole``, a part for a notebook that takes no answers."""
-        summary, queues = self.summary, self._queues() if whole else []
-        worth_showing = (
-            summary["held_out"]["beats_chance"] and summary["next_step"]["list"] == "next"
-        )
-        lengths = [round(share * batch(summary)) for share in (0.1, 0.25, 0.5, 0.75, 1)]
-        return render(
-            "ranking/page.html",
-            title=summary["title"],
-            summary=summary,
-            wording=Wording(summary),
-            today=date.today(),
-            queues=queues,
-            forecast=self.scores.counts.forecast("next", lengths) if worth_showing else [],
-            job=self._job(queues),
-            whole=whole,
-        )
+        queues = self._queues() if whole else {}
+        values = {"summary": self.summary, "queues": queues, "job": self._job(queues)}
+        return render("ranking/page.html", today=date.today(), whole=whole, **values)
 
-    def _queues(self) -> list[dict[str, Any]]:
+    def _queues(self) -> Queues:
         """Return the lists to answer, that of the next step first."""
         lists, step = self.scores.lists.copy(), self.summary["next_step"]["list"]
         # Answers make an audit only if its order is kept for the next round.
         if self.summary["handover"]["table"]:
             lists["audit"] = self.scores.audit.to_check
-        return [
-            {
-                "name": name,
-                "title": TITLES[name],
-                "goal": batch(self.summary) if name == step else len(shown),
-                "cards": [self._card(name, row) for row in shown],
-            }
-            for name in sorted(TITLES, key=lambda name: name != step)
-            if name in lists and (shown := lists[name][: self.scores.explained].tolist())
-        ]
+        return {
+            name: [self._card(name, row) for row in lists[name][: self.scores.explained].tolist()]
+            for name in sorted(["next", "audit", "doubted"], key=lambda name: name != step)
+            if len(lists.get(name, []))
+        }
 
     def _card(self, name: str, row: int) -> dict[str, Any]:
         """Describe a row in full. One of the audit has nothing that could lead the checker."""
@@ -79,15 +61,15 @@ class Page:
             "fields": fields,
         }
 
-    def _job(self, queues: list[dict[str, Any]]) -> dict[str, Any]:
+    def _job(self, queues: Queues) -> dict[str, Any]:
         """Return what the page's script needs to keep answers and to save them."""
-        files = AnswerFiles(self.scores.job.rows)
-        positions = [card["position"] for queue in queues for card in queue["cards"]]
+        files = self.scores.job.answer_files
+        positions = [card["position"] for cards in queues.values() for card in cards]
         lines = {position: files.lines(position) for position in positions}
         # Pages opened from disk share one store, so each keeps its answers under its own key.
         key = zlib.crc32(ascii([self.summary["title"], self.summary["rounds"], lines]).encode())
         file = self.summary["handover"]["answers"]
-        return {"file": file, "header": files.header(), "lines": lines, "storage": f"liois-{key}"}
+        return {"file": file, "header": files.header, "lines": lines, "storage": f"liois-{key}"}
 
 
 def marked(text: str, words: list[str]) -> list[str]:

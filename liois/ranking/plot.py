@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from liois.plots import colour, use_style
+from liois.ranking.scores import Scores
 
 ROLES = {"yes": "positive", "no": "negative", "blank": "unlabeled"}
 BINS = np.linspace(0, 1, 26).tolist()
@@ -28,8 +29,9 @@ def draw(scores: dict[str, np.ndarray]) -> Figure:
     return figure
 
 
-def save_plot(file: IO[bytes], format: str, scores: dict[str, np.ndarray]) -> None:
-    """Save the figure in the book's style."""
+def save_plot(file: IO[bytes], format: str, scores: Scores) -> None:
+    """Save the unchecked rows' scores, made without their own labels, in the book's style."""
+    chances, kinds = scores.model.held_out_proba_, scores.job.rows.labels.rows
     with mpl.rc_context():
         use_style()
-        draw(scores).savefig(file, format=format)
+        draw({kind: chances[mask] for kind, mask in kinds.items()}).savefig(file, format=format)

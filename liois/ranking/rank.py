@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -16,16 +16,21 @@ from liois.ranking.checks import read_round
 from liois.ranking.handover import hand_over
 from liois.ranking.output import split_results, with_results
 from liois.ranking.page import Page
-from liois.ranking.saving import Files
-from liois.ranking.scores import Scores, score_rows
+from liois.ranking.saving import CONTENTS, check_files, write_files
+from liois.ranking.scores import Scores
 from liois.ranking.sparing import spare_checks
 from liois.ranking.summary import summarise
-from liois.ranking.wording import Wording
 from liois.tables.reading import Source, read_table
 from liois.tables.spelling import printable
 from liois.tables.writing import check_room
 from liois.templates import render
 from liois.threads import one_blas_thread
+
+# The options that each step takes.
+READING = ("encoding", "decimal")
+COLUMNS = ("label", "verified", "positive", "negative", "unlabeled", "id", "group", "drop", "keep")
+SCORING = ("seed", "top", "recall", "new_audit", "quality")
+MODEL = ("missed", "prior", "selection", "doubt_yes")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,7 +58,6 @@ class Ranking:
     summary: dict[str, Any]
     model: AutoLIoISClassifier
     page: Page
-    _scores: Scores
     _reading: dict[str, Any]
 
     def score(self, other: Source, *, sheet: str | None = None) -> pd.DataFrame:
@@ -71,14 +75,13 @@ class Ranking:
         pandas.DataFrame
             Its rows with the added columns. All count as blank, so ``suspect_rank`` is empty.
         """
-        rows = self._scores.job.rows.read_other(other, sheet=sheet, **self._reading)
+        rows = self.page.scores.job.rows.read_other(other, sheet=sheet, **self._reading)
         for note in rows.notes:
             warnings.warn(f"{rows.table.name}: {note}", stacklevel=2)
-        return with_results(split_results(rows.table)[0], self._scores.of_other(rows))
+        return with_results(split_results(rows.table)[0], self.page.scores.of_other(rows))
 
     def __repr__(self) -> str:
-        wording = Wording(self.summary)
-        return render("ranking/report.txt", summary=self.summary, wording=wording, safe=printable)
+        return render("ranking/report.txt", summary=self.summary, safe=printable)
 
     def _repr_html_(self) -> str:
         return self.page.html(whole=False)
@@ -198,59 +201,47 @@ def rank_table(
     >>> ranking.summary["left"]["measured"]
     False
     """
-    check_count(top, "top", 0)
-    check_count(seed, "seed", 0)
-    for name, share in {"prior": prior, "recall": recall}.items():
-        if share is not None:
-            check_number(share, name, 0, 1)
-    answers = (
-        [answers] if isinstance(answers, str | PathLike | pd.DataFrame) else [*(answers or ())]
+    if isinstance(answers, str | PathLike | pd.DataFrame):
+        answers = [answers]
+    answers = list(answers or ())
+    options = dict(locals())
+    reading, columns, scoring = (
+        {name: options[name] for name in names} for names in (READING, COLUMNS, SCORING + MODEL)
     )
-    files = Files(*(None if name is None else Path(name) for name in (out, plot, report)))
-    files.check([table, score, *answers])
-    reading = {"encoding": encoding, "decimal": decimal}
-    columns: dict[str, Any] = {"label": label, "verified": verified, "id": id, "group": group}
-    columns |= {"positive": positive, "negative": negative, "unlabeled": unlabeled}
-    columns |= {"drop": drop, "keep": keep}
-    known = {"missed": missed, "selection": selection}
+    files = {name: Path(options[name]) for name in CONTENTS if options[name] is not None}
+    _check_numbers(options)
+    check_files(files, [table, score, *answers])
 
     with steps(4, show=progress) as step, one_blas_thread():
         step("reading")
-        job = read_round(
-            read_table(table, [str(label)], sheet=sheet, **reading), answers, **columns
-        )
+        cells = read_table(table, [str(label)], sheet=sheet, **reading)
+        job = read_round(cells, answers, **columns)
         other = None if score is None else job.rows.read_other(score, sheet=score_sheet, **reading)
-        if files.out:
-            check_room(files.out, (other or job.rows).table)
-            spare_checks(files.out, other or job.rows, job.rows)
+        if "out" in files:
+            check_room(files["out"], (other or job.rows).table)
+            spare_checks(files["out"], other or job.rows, job.rows)
 
-        step(f"scoring {len(job.rows.table):,} rows")
-        scores = score_rows(
-            job,
-            seed,
-            top,
-            recall,
-            new_audit,
-            quality,
-            prior=prior,
-            trust_yes=not doubt_yes,
-            **known,
-        )
+        step(f"scoring {len(cells):,} rows")
+        scores = Scores(job, **scoring)
         scored = other and (other, scores.of_other(other))
 
         step("reporting")
-        # The next round keeps these. Not the prior, which is that of the rows unchecked today.
-        kept = columns | known | reading
-        kept |= {"sheet": sheet, "recall": recall, "doubt_yes": doubt_yes, "seed": seed}
-        handover = hand_over(table, replace(files, out=None) if other else files, answers, kept)
-        summary = summarise(scores, scored, top) | {"handover": handover}
-        summary |= Wording(summary).sentences()
+        summary = summarise(
+            scores, scored, top, hand_over(options, rank_table.__kwdefaults__ or {})
+        )
+        summary["written"] = {str(path): CONTENTS[name] for name, path in files.items()}
         page = Page(summary, scores)
 
         step("writing")
-        if out or plot or report:
-            rows, results = scored or (job.rows, scores.results)
-            own = split_results(rows.table)[0] if other else rows.table
-            summary["written"] = files.write(own, results, scores.by_kind(), page)
+        rows, results = scored or (job.rows, scores.results)
+        write_files(files, split_results(rows.table)[0] if other else rows.table, results, page)
     ranked = with_results(job.rows.table, scores.results)
-    return Ranking(ranked, summary, scores.model, page, scores, reading)
+    return Ranking(ranked, summary, scores.model, page, reading)
+
+
+def _check_numbers(options: dict[str, Any]) -> None:
+    for name in "top", "seed":
+        check_count(options[name], name, 0)
+    for name in "prior", "recall":
+        if options[name] is not None:
+            check_number(options[name], name, 0, 1)

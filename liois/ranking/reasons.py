@@ -11,7 +11,7 @@ import pandas as pd
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS as STOP_WORDS
 
 from liois.features.sampling import subsample
-from liois.ranking.association import explained, is_text, word_matrix
+from liois.ranking.association import bins, is_text, word_matrix
 from liois.ranking.inputs import Rows
 from liois.tables.spelling import WORD, shorten
 
@@ -40,11 +40,18 @@ class Explainer:
     @cached_property
     def importance(self) -> dict[str, float]:
         """Share out among the columns how far the scores move when one is shuffled."""
-        sample = self._sample.head(MAX_SHUFFLED)
-        others = sample.iloc[np.roll(sample.index, 1)]
-        shuffled = [(name, others[name].array) for name in self._candidates]
+        # Only some columns are worth the predictions: text, and those that go with the score.
+        scores, sample = pd.Series(self._scores), self._sample.head(MAX_SHUFFLED)
+        closeness = {
+            name: np.inf
+            if is_text(column)
+            else scores.groupby(bins(column)).transform("mean").var()
+            for name, column in self._sample.items()
+        }
+        names = pd.Series(closeness).nlargest(MAX_COLUMNS).index
+        shuffled = [(name, sample[name].array[np.roll(sample.index, 1)]) for name in names]
         changes = self._scores_with(sample, shuffled) - self._scores[: len(sample)]
-        moved = pd.Series(np.sqrt(np.mean(changes**2, axis=1)), self._candidates)
+        moved = pd.Series(np.sqrt(np.mean(changes**2, axis=1)), names)
         return (moved[moved > 0] / moved.sum()).sort_values(ascending=False).to_dict()
 
     def reasons(self, rows: Rows, positions: np.ndarray, signs: np.ndarray) -> list[str]:
@@ -53,11 +60,10 @@ class Explainer:
         if not tried or not len(positions):
             return [NO_REASON] * len(positions)
         X = rows.X.iloc[positions].reset_index(drop=True)
-        scores = self.score(X)
         typical = [(name, *each) for name in tried for each in _typical(self._sample[name])]
         names, values, weights = zip(*typical, strict=True)
-        changed = self._scores_with(X, list(zip(names, values, strict=True)), scores)
-        losses = pd.DataFrame(signs * (scores - changed) * np.c_[list(weights)])
+        changed = self._scores_with(X, list(zip(names, values, strict=True)))
+        losses = pd.DataFrame(signs * (self.score(X) - changed) * np.c_[list(weights)])
         losses = losses.groupby(np.array(names)).sum().T
 
         def spell(row: int, name: str) -> str:
@@ -95,7 +101,8 @@ class Explainer:
             counts = holds.sum(axis=0)
             z_scores = pd.Series(standard @ holds / np.sqrt(counts), words)
             filler = (counts > MAX_WORD_ROWS * len(standard)) | z_scores.index.isin(STOP_WORDS)
-            leanings[name] = z_scores[~filler].to_dict()
+            initials = z_scores.index.astype(str).str.fullmatch(r"[a-z\d]")
+            leanings[name] = z_scores[~filler & ~initials].to_dict()
         return leanings
 
     @cached_property
@@ -115,30 +122,12 @@ class Explainer:
     def _scores(self) -> np.ndarray:
         return self.score(self._sample)
 
-    @cached_property
-    def _candidates(self) -> list[str]:
-        """The columns worth the predictions: any text, and those that go most with the score."""
-        closeness = {
-            name: is_text(column) + explained(column, self._scores)
-            for name, column in self._sample.items()
-        }
-        return pd.Series(closeness).nlargest(MAX_COLUMNS).index.tolist()
-
-    def _scores_with(
-        self, X: pd.DataFrame, changes: list[tuple[str, Any]], scores: np.ndarray | None = None
-    ) -> np.ndarray:
-        """Score the rows once for each change to a column; known ``scores`` serve where none is."""
-        result = np.tile(np.zeros(len(X)) if scores is None else scores, (len(changes), 1))
-        copies, differs = [], np.ones(result.shape, bool)
-        for place, (name, values) in enumerate(changes):
-            copy = X.copy()
+    def _scores_with(self, X: pd.DataFrame, changes: list[tuple[str, Any]]) -> np.ndarray:
+        """Score the rows once for each change to a column."""
+        copies = [X.copy() for _ in changes]
+        for copy, (name, values) in zip(copies, changes, strict=True):
             copy[name] = pd.Series(values, X.index, X[name].dtype)
-            if scores is not None:
-                differs[place] = copy[name] != X[name]
-            copies.append(copy[differs[place]])
-        if differs.any():
-            result[differs] = self.score(pd.concat(copies, ignore_index=True))
-        return result
+        return self.score(pd.concat(copies, ignore_index=True)).reshape(len(changes), -1)
 
 
 def _typical(column: pd.Series) -> list[tuple[object, float]]:

@@ -1,8 +1,6 @@
 """Fit the estimator, and work out what is said of each row: its chances, places and reasons."""
 
 import warnings
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,9 +8,9 @@ import pandas as pd
 
 from liois.auto import AutoLIoISClassifier
 from liois.base import MIN_UNLABELED
-from liois.ranking.audit import Audit, read_audit
+from liois.ranking.audit import read_audit
 from liois.ranking.checks import Round
-from liois.ranking.counts import Counts, count_rows
+from liois.ranking.counts import count_rows
 from liois.ranking.inputs import LabeledRows, Rows
 from liois.ranking.output import RANKS
 from liois.ranking.reasons import Explainer
@@ -20,31 +18,31 @@ from liois.ranking.reasons import Explainer
 MIN_EXPLAINED = 200
 
 
-@dataclass(frozen=True, eq=False)
 class Scores:
-    """A round's model, and all that follows from it."""
+    """A round's model, fitted with its ``options``, and all that follows from it."""
 
-    job: Round
-    model: AutoLIoISClassifier
-    lists: dict[str, np.ndarray]
-    """The positions of the rows of each list, in the order to check them."""
-    audit: Audit
-    counts: Counts
-    explainer: Explainer
-    explained: int
-    """So many rows of each list get reasons, and a place on the page."""
-
-    @cached_property
-    def results(self) -> pd.DataFrame:
-        """The columns to add to the table."""
-        rows, model = self.job.rows, self.model
-        probability, seen = model.held_out_proba_.copy(), ~np.isnan(rows.labels.known)
-        probability[seen] = model.predict_proba(rows.X[seen])[:, 1]
-        given_label = model.positive_proba_
-        given_label = np.where(self.counts.is_open, self.counts.adjust(given_label), given_label)
-        results = self._columns(rows, self.counts.adjust(probability), given_label, self.lists)
-        results = results.assign(check_round=self.job.check_round, **self.audit.columns)
-        return results[[*dict.fromkeys(["next_rank", "audit_rank", *results])]]
+    def __init__(
+        self,
+        job: Round,
+        seed: int,
+        top: int,
+        recall: float | None,
+        new_audit: bool,
+        quality: bool,
+        **options: Any,
+    ) -> None:
+        self.job, y, verified = job, job.rows.labels.y, job.rows.labels.verified
+        self.model = model = _fit(job.rows, seed, **options)
+        #: The positions of the rows of each list, in the order to check them.
+        self.lists = _lists(model, job.rows.labels.rows, job.first_copy)
+        earlier = job.earlier.drop(columns="audit_rank" if new_audit else [], errors="ignore")
+        self.audit = read_audit(earlier, y, verified, job.first_copy, seed)
+        self.counts = count_rows(model, y, verified, self.lists, self.audit, recall, (), quality)
+        self.explainer = Explainer(model.decision_function, job.rows, seed)
+        #: So many rows of each list get reasons, and a place on the page.
+        self.explained = max(top, MIN_EXPLAINED)
+        #: The columns to add to the table.
+        self.results = self._results()
 
     def of_other(self, rows: Rows) -> pd.DataFrame:
         """Return the columns to add to a second table, whose rows all count as blank."""
@@ -53,10 +51,15 @@ class Scores:
         lists = {"suspects": order[:0], "likeliest_blanks": order}
         return self._columns(rows, probability, probability, lists)
 
-    def by_kind(self) -> dict[str, np.ndarray]:
-        """Return the unchecked yes, no and blank rows' scores, made without their own labels."""
-        scores = self.model.held_out_proba_
-        return {kind: scores[mask] for kind, mask in self.job.rows.labels.rows.items()}
+    def _results(self) -> pd.DataFrame:
+        rows, model = self.job.rows, self.model
+        probability, seen = model.held_out_proba_.copy(), ~np.isnan(rows.labels.known)
+        probability[seen] = model.predict_proba(rows.X[seen])[:, 1]
+        given_label = model.positive_proba_
+        given_label = np.where(self.counts.is_open, self.counts.adjust(given_label), given_label)
+        results = self._columns(rows, self.counts.adjust(probability), given_label, self.lists)
+        results = results.assign(check_round=self.job.check_round, **self.audit.columns)
+        return results[[*dict.fromkeys(["next_rank", "audit_rank", *results])]]
 
     def _columns(
         self, rows: Rows, chance: np.ndarray, given_label: np.ndarray, lists: dict[str, np.ndarray]
@@ -70,29 +73,9 @@ class Scores:
         return results.assign(reasons=pd.Series(reasons, first, dtype="string"))
 
 
-def score_rows(
-    job: Round,
-    seed: int,
-    top: int,
-    recall: float | None,
-    new_audit: bool,
-    quality: bool,
-    **options: Any,
-) -> Scores:
-    """Fit the estimator with its ``options``, order the lists, and count."""
-    rows, labels = job.rows, job.rows.labels
-    model = _fit(rows, random_state=seed, **options)
-    lists = _lists(model, labels.rows, job.first_copy)
-    earlier = job.earlier.drop(columns="audit_rank", errors="ignore") if new_audit else job.earlier
-    audit = read_audit(earlier, labels.y, labels.verified, job.first_copy, seed)
-    counts = count_rows(model, labels.y, labels.verified, lists, audit, recall, (), quality)
-    explainer = Explainer(model.decision_function, rows, seed)
-    return Scores(job, model, lists, audit, counts, explainer, max(top, MIN_EXPLAINED))
-
-
-def _fit(rows: LabeledRows, **options: Any) -> AutoLIoISClassifier:
-    """Fit on all rows, with the estimator's ``options``."""
-    labels, model = rows.labels, AutoLIoISClassifier(**options)
+def _fit(rows: LabeledRows, seed: int, doubt_yes: bool, **options: Any) -> AutoLIoISClassifier:
+    labels = rows.labels
+    model = AutoLIoISClassifier(random_state=seed, trust_yes=not doubt_yes, **options)
     if (n_yes := np.sum(labels.known == 1)) < model.min_positives:
         raise ValueError(f"too few yes rows: {n_yes}; the method needs {model.min_positives}")
     if 0 not in labels.known and np.isnan(labels.known).sum() < MIN_UNLABELED:

@@ -1,31 +1,39 @@
 """Collect a run's findings as plain data: the content of the reports and of the JSON."""
 
+import math
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from liois.ranking import leaks
 from liois.ranking.advice import BATCH
 from liois.ranking.checks import Round, typed_into_label
 from liois.ranking.inputs import Rows
 from liois.ranking.scores import Scores
 from liois.tables.kinds import KINDS
+from liois.tables.spelling import list_names
 from liois.tables.table import distinct_names
+from liois.templates import passages
 
 Summary = dict[str, Any]
 
 FORECAST_ROWS = (10, 50, 100)
 
 
-def summarise(scores: Scores, scored: tuple[Rows, pd.DataFrame] | None, top: int) -> Summary:
+def summarise(
+    scores: Scores, scored: tuple[Rows, pd.DataFrame] | None, top: int, handover: Summary
+) -> Summary:
     """Describe the table, the model, the counts, and the ``top`` rows of each list."""
     rows, counts = scores.job.rows, scores.counts
     summary = _describe_table(scores.job) | _describe_model(scores) | counts.summary
-    lengths = [*FORECAST_ROWS, top, batch(summary)]
+    summary["batch"] = min(summary["next_step"]["checks"], BATCH)
+    lengths = [*FORECAST_ROWS, top, summary["batch"]]
     summary["forecasts"] = {name: counts.forecast(name, lengths) for name in summary["forecasts"]}
     for name, order in scores.lists.items():
         summary[name] = _entries(rows, scores.results, order[:top], name)
-    summary["notes"] = [*rows.notes]
+    summary |= {"handover": handover, "notes": [*rows.notes]}
     if scored:
         other, results = scored
         summary["scored"] = {
@@ -35,29 +43,52 @@ def summarise(scores: Scores, scored: tuple[Rows, pd.DataFrame] | None, top: int
             "likeliest": _entries(other, results, results["blank_rank"].nsmallest(top).index, ""),
         }
         summary["notes"] += [f"{other.table.name}: {note}" for note in other.notes]
-    return summary
+    return summary | sentences(summary)
 
 
-def batch(summary: Summary) -> int:
-    """Return how many rows to check before the next run."""
-    return min(summary["next_step"]["checks"], BATCH)
+def sentences(summary: Summary) -> Summary:
+    """Put a summary into the words that the terminal and the page share."""
+    tools = {"percent": _percent, "names": list_names, "path": PurePath, "leaks": leaks}
+    said = passages("ranking/wording.txt", summary=summary, **tools)
+    opening: Summary = {part: " ".join(said[part]) for part in ("found", "left", "next")}
+    return {
+        "title": said["title"][0],
+        "opening": opening | {"command": summary["handover"]["commands"].get("".join(said["way"]))},
+        "notes": said["notes"] + summary["notes"],
+        "assumption": said["assumption"][0],
+        "reading": said["reading"],
+        "estimates": said["estimates"],
+    }
+
+
+def _percent(share: float, up: bool = False) -> str:
+    """Spell a bound, rounded to its safe side, with a decimal near either end.
+
+    >>> _percent(0.919), _percent(0.9599), _percent(0.0004, up=True), _percent(0.29, up=True)
+    ('91%', '95.9%', '0.1%', '29%')
+    """
+    steps = 100 if 0.05 < share < 0.95 else 1000
+    return f"{100 * (math.ceil if up else math.floor)(round(share * steps, 6)) / steps:g}%"
 
 
 def _describe_table(job: Round) -> Summary:
     """Say how the table was understood, and what its checks have found."""
     rows = job.rows
-    table, labels, columns = rows.table, rows.labels, rows.columns
+    table, labels, used = rows.table, rows.labels, sorted(rows.typed)
     names = distinct_names([name or f"column {i + 1}" for i, name in enumerate(table.names)])
-    used = sorted(columns.features, key=lambda feature: feature.column)
+    roles = {
+        "label": rows.label,
+        "verified": rows.verified,
+        "id": rows.id_column,
+        "group": rows.group,
+    }
     rounds = pd.Series(labels.verified).groupby(job.check_round).agg(checks="size", finds="sum")
     return {
         "table": table.name,
         "rows": len(table),
-        "label": table.names[rows.label],
         "words": labels.words,
         "label_values": labels.spellings,
-        "verified": None if rows.verified is None else table.names[rows.verified],
-        "group": None if rows.group is None else table.names[rows.group],
+        **{key: None if at is None else table.names[at] for key, at in roles.items()},
         "counts": {kind: int(mask.sum()) for kind, mask in labels.rows.items()},
         "checked": {
             kind: {
@@ -69,12 +100,8 @@ def _describe_table(job: Round) -> Summary:
         "rounds": rounds.astype(int).to_dict("records"),
         "typed_into_label": int(np.sum(typed_into_label(job.earlier, labels.y) & ~labels.checked)),
         "copies": len(table) - len(np.unique(job.first_copy)),
-        "columns_used": {kind: [each.name for each in used if each.kind == kind] for kind in KINDS},
-        "columns_left_out": {
-            names[column]: why
-            for column, why in columns.left_out.items()
-            if column != rows.verified
-        },
+        "columns_used": {k: [names[c] for c in used if rows.typed[c].kind == k] for k in KINDS},
+        "columns_left_out": {names[column]: why for column, why in rows.left_out.items()},
     }
 
 

@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from liois.ranking.answers import AnswerFiles
 from liois.ranking.checks import read_round, typed_into_label
 from liois.ranking.sparing import spare_checks
 from liois.tables.reading import read_table
@@ -26,9 +25,9 @@ def cases(seed=0, n_rows=300):
     )
 
 
-def read(source, answers=(), verified=None):
-    table = read_table(source, ["status"])
-    return read_round(table, answers, "status", verified, positive="fraud", negative="cleared")
+def read(source, answers=(), verified=None, **options):
+    table, words = read_table(source, ["status"]), {"positive": "fraud", "negative": "cleared"}
+    return read_round(table, answers, "status", verified, **words, **options)
 
 
 def checks_of(job):
@@ -44,9 +43,9 @@ def from_page(save):
     """Save answers as the page of this table would."""
 
     def write(source, answers, name="answers.csv"):
-        files = AnswerFiles(read(source).rows)
+        files = read(source).answer_files
         lines = (files.lines(row)[answer] for row, answer in answers.items())
-        return save("\ufeff" + files.header() + "".join(lines), name)
+        return save("\ufeff" + files.header + "".join(lines), name)
 
     return write
 
@@ -100,6 +99,11 @@ def test_answers_outlast_a_spreadsheets_saving(dropped, from_page, save, tmp_pat
     assert checks_of(read(tmp_path / "saved.xlsx", [file])) == {5: 1, 6: 0}
 
 
+def test_answers_outlast_a_change_of_the_columns_used(from_page):
+    file, wider = from_page(cases(), {5: "yes"}), cases().assign(more=cases(seed=1).ratio)
+    assert checks_of(read(wider, [file], drop="amount")) == {5: 1}
+
+
 @pytest.mark.parametrize("name", ['=HYPERLINK("x")', "+1+1", 'a,b\n"c"', "007", "'quoted", "1.10"])
 def test_an_id_stays_text_and_finds_its_row(name, from_page):
     table = cases().replace({"C6": name, "C7": "1.1"})
@@ -117,9 +121,9 @@ def test_answers_that_do_not_fit_are_refused_by_name(from_page, save):
         (
             table,
             [file, other],
-            r"other.csv, row 3 says 'cleared' of 'C2', but \S*answers.csv, row 2",
+            r"other.csv, row 3: case_id 'C2' is 'cleared', but \S*answers.csv, row 2",
         ),
-        (typed, [file], "says 'fraud' of 'C2', but the DataFrame says the opposite"),
+        (typed, [file], "'C2' is 'fraud', but the DataFrame says the opposite"),
         (cases(seed=1), [file], "'C2' had other cells on the page"),
         (table[3:], [file], "'C2' is not in the DataFrame"),
         (unnamed.sort_values("amount"), [by_row], "rows.csv, row 2: row '2' .* rows have moved"),

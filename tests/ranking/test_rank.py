@@ -13,8 +13,7 @@ from scipy.special import expit
 from liois import rank_table
 from liois.cli.entry import build_parser
 from liois.ranking.handover import hand_over
-from liois.ranking.saving import Files
-from liois.ranking.wording import Wording
+from liois.ranking.summary import sentences
 
 
 def customers(n_rows, n_labeled, *, intercept=-2.0, strength=1.0, missed=0.3, seed=0):
@@ -111,7 +110,7 @@ def test_the_forecasts_hold_what_checking_finds(rounds):
 
 def test_a_report_fits_one_screen_in_the_tables_own_words(rounds):
     for ranking in rounds[0]:
-        assert len(str(ranking).splitlines()) <= 40
+        assert sum(max(1, -(-len(line) // 80)) for line in str(ranking).splitlines()) <= 40
         assert '"left"' in said(ranking) and '"stayed"' in said(ranking)
         assert not re.search(r'"yes"|"no"|AUC|held-out|prior|Classifier', said(ranking))
 
@@ -120,7 +119,8 @@ def test_terminal_page_and_notebook_open_alike(rounds):
     ranking = rounds[0][2]
     shown = ranking._repr_html_()
     assert "<html" not in shown and "<script" not in shown and shown.count("<circle") == 2
-    for text in said(ranking), unescape(shown), unescape(ranking.page.html()):
+    pages = (unescape(re.sub("</?span>", "", html)) for html in (shown, ranking.page.html()))
+    for text in said(ranking), *pages:
         assert all(sentence in text for sentence in ranking.summary["opening"].values())
 
 
@@ -140,21 +140,30 @@ def test_a_fitted_model_gives_the_planted_reasons(rounds):
         ({"held_out": {"beats_chance": False}}, "next", "beats a random one", "Expect"),
         ({"audit": {"only_finds": True}}, "left", 'Enter "stayed" for its other', "probably"),
         ({"left": {"low": 0, "high": 9, "rows": 9}}, "left", "cannot tell", "probably"),
-        ({"next_step": {"list": None, "target": 0.95}}, "next", "You may stop", "check"),
+        (
+            {"left": {"low": 0, "high": 9, "rows": 9}, "next_step": {"target": 0.9}},
+            *("next", "Do not stop yet", "may take"),
+        ),
+        ({"next_step": {"list": None, "target": 0.95}}, "next", "You may stop", "run"),
         ({"next_step": {"list": "new_audit"}}, "command", "--new-audit", "--answers"),
     ],
 )
 def test_what_voids_a_figure_stands_in_its_place(changes, part, present, absent, rounds):
     summary = rounds[0][0].summary
     changed = summary | {key: summary[key] | change for key, change in changes.items()}
-    sentence = Wording(changed).sentences()["opening"][part]
+    sentence = sentences(changed)["opening"][part]
     assert present in sentence and absent not in sentence
+
+
+def next_commands(table, **options):
+    defaults = rank_table.__kwdefaults__
+    return hand_over({"table": table} | defaults | options, defaults)["commands"]
 
 
 def test_the_next_command_keeps_the_options_as_they_were_typed():
     options = {"label": "a b'; $(c)", "negative": ["-1", "-x"], "drop": ("d", "e"), "missed": 0}
-    files = Files(Path("-round1.csv"), None, Path("page.html"))
-    commands = hand_over("in.xlsx", files, [], options | {"sheet": "S", "seed": 0})["commands"]
+    options |= {"quality": False, "top": 500}
+    commands = next_commands("in.xlsx", out="-round1.csv", report="page.html", sheet="S", **options)
     given = vars(build_parser("rank").parse_args(shlex.split(commands["page"])[1:]))
     assert {name: given[name] for name in options} == options | {"drop": ["d", "e"]}
     assert [str(given[name]) for name in ("table", "out")] == ["-round1.csv", "-round2.csv"]
@@ -162,7 +171,7 @@ def test_the_next_command_keeps_the_options_as_they_were_typed():
 
 
 def test_answers_that_no_table_holds_stay_in_the_next_command():
-    commands = hand_over("in.csv", Files(None, None, Path("b.html")), ["a.csv"], {})["commands"]
+    commands = next_commands("in.csv", report="b.html", answers=["a.csv"])
     assert "in.csv --answers a.csv b_answers.csv --out" in commands["page"]
 
 
@@ -218,7 +227,7 @@ def test_false_yeses_are_listed_with_what_speaks_against_them():
     assert "Contract: Two year" in ranking.summary["doubted"][0]["reasons"]
     assert 'Most doubtful "left" rows' in said(ranking) and 'id="doubted"' in ranking.page.html()
     trusting = {key: value for key, value in ranking.summary.items() if key != "doubted"}
-    assert "--doubt-yes lists" in " ".join(Wording(trusting).sentences()["notes"])
+    assert "--doubt-yes lists" in " ".join(sentences(trusting)["notes"])
 
 
 @pytest.mark.parametrize(
