@@ -13,6 +13,13 @@ def check_number(value: Any, name: str, low: float, high: float = np.inf) -> Non
         raise ValueError(f"{name} must be a number {span}, not {value!r}.")
 
 
+def check_shares(low: float = 0, **shares: float) -> None:
+    """Refuse any of the named values that is not from ``low`` to 1, ends included."""
+    for name, value in shares.items():
+        if not low <= value <= 1:
+            raise ValueError(f"{name} must lie between {low} and 1, not {value}.")
+
+
 def check_count(value: Any, name: str, least: int) -> None:
     """Refuse anything but a whole number of at least ``least``."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:

@@ -49,22 +49,11 @@ class PartialLabelClassifier(ClassifierMixin, BaseEstimator):
         raise NotImplementedError
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit on labeled and unlabeled rows together.
+        """Fit on labeled and unlabeled rows together, and return the estimator.
 
-        Parameters
-        ----------
-        X : array-like of shape (n_rows, n_features)
-            Numeric features in any units.
-        y : array-like of shape (n_rows,)
-            The two classes, and NaN, None or ``unlabeled`` on rows without a label.
+        ``X`` has numeric features in any units. ``y`` has the two classes, and NaN, None or
+        ``unlabeled`` on rows without a label.
 
-        Returns
-        -------
-        self
-            The fitted estimator.
-
-        Notes
-        -----
         With NaN in ``y``, ``cross_val_score(model, X, y, cv=3)`` fails in scikit-learn's own
         splitter, before any fit. Pass ``cv=LabeledKFold(3)`` from :mod:`liois.model_selection`.
         """
@@ -114,56 +103,19 @@ class PartialLabelClassifier(ClassifierMixin, BaseEstimator):
         return "the columns say little about the label, or one class is rare"
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
-        """Score rows; a positive score means ``classes_[1]``, whichever class is trusted.
-
-        Parameters
-        ----------
-        X : array-like of shape (n_rows, n_features)
-            Rows with the columns seen in ``fit``.
-
-        Returns
-        -------
-        ndarray of shape (n_rows,)
-            The scores.
-        """
+        """Score rows; a positive score means ``classes_[1]``, whichever class is trusted."""
         check_is_fitted(self, "classes_")
         with one_blas_thread():
             scores = self._positive_score(self._validate(X, reset=False))
         return scores if self.classes_[1] == self.pos_label_ else -scores
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """Predict the true class, in the values that ``y`` used.
-
-        Parameters
-        ----------
-        X : array-like of shape (n_rows, n_features)
-            Rows with the columns seen in ``fit``.
-
-        Returns
-        -------
-        ndarray of shape (n_rows,)
-            One of ``classes_`` for each row.
-        """
+        """Predict each row's true class, in the values that ``y`` used."""
         above = self.decision_function(X) > 0
         return self.classes_[above.astype(int)]
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-        """Return the agreement with the given labels, ignoring unlabeled rows.
-
-        Parameters
-        ----------
-        X : array-like of shape (n_rows, n_features)
-            Rows with the columns seen in ``fit``.
-        y : array-like of shape (n_rows,)
-            Labels, coded as in ``fit``.
-        sample_weight : array-like of shape (n_rows,), optional
-            The weight of each row.
-
-        Returns
-        -------
-        float
-            The share of labeled rows predicted as labeled.
-        """
+        """Return the weighted share of the labeled rows that are predicted as labeled."""
         column, predicted = as_column(y), self.predict(X)
         check_consistent_length(predicted, column, sample_weight)
         labeled = ~is_blank(column, self.unlabeled)

@@ -65,19 +65,9 @@ def take_rows(table: Any, rows: np.ndarray) -> Any:
 
 
 def is_blank(y: ArrayLike, unlabeled: Any = None) -> np.ndarray:
-    """Find the unlabeled rows.
+    """Mask the rows of ``y`` that hold NaN, None or the marker ``unlabeled``.
 
-    Parameters
-    ----------
-    y : array-like of shape (n_rows,)
-        The labels.
-    unlabeled : object, optional
-        A marker for unlabeled rows besides NaN and None. A number matches its text too.
-
-    Returns
-    -------
-    ndarray of shape (n_rows,)
-        True where the row has no label.
+    A marker that is a number matches its text too.
     """
     column = as_column(y)
     blank = np.array(pd.isna(column))

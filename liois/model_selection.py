@@ -14,6 +14,7 @@ from sklearn.model_selection import BaseCrossValidator
 from sklearn.pipeline import Pipeline
 from sklearn.utils import check_consistent_length, check_random_state
 
+from liois.arguments import check_count
 from liois.features.sampling import deal_folds
 from liois.labels import as_column, is_blank, take_rows
 
@@ -40,8 +41,7 @@ class LabeledKFold(BaseCrossValidator):
     """
 
     def __init__(self, n_splits: int = 5, unlabeled: Any = None, random_state: Any = 0) -> None:
-        if not isinstance(n_splits, int | np.integer) or n_splits < 2:
-            raise ValueError(f"n_splits must be a whole number of at least 2, not {n_splits!r}.")
+        check_count(n_splits, "n_splits", 2)
         self.n_splits = int(n_splits)
         self.unlabeled = unlabeled
         self.random_state = random_state

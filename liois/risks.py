@@ -16,6 +16,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from liois.arguments import check_shares
 from liois.losses import Loss, get_loss
 
 __all__ = [
@@ -133,12 +134,6 @@ def _weighted(mean: np.ndarray, weight: ArrayLike) -> np.ndarray:
     return mean * np.where(mean > 0, per_row, 0)
 
 
-def _check_shares(low: float = 0, **shares: float) -> None:
-    for name, value in shares.items():
-        if not low <= value <= 1:
-            raise ValueError(f"{name} must lie between {low} and 1, not {value}.")
-
-
 def supervised(positives: ArrayLike, negatives: ArrayLike, prior: float) -> Risk:
     """Return the risk that trusts its labels: the paper's equations (1) and (2).
 
@@ -159,7 +154,7 @@ def ois(
     The observed positives are reweighted by ``sigma_plus = 1 / (1 - h(x))``, and the observed
     negatives by ``sigma_minus``, the probability that such a row is negative.
     """
-    _check_shares(observed_prior=observed_prior)
+    check_shares(observed_prior=observed_prior)
     return inas(positives, negatives, observed_prior, sigma_plus, sigma_minus)
 
 
@@ -183,7 +178,7 @@ def pu_symmetric(
     It is ``2 prior E_P[ratio loss(g)] + E_U loss(-g) - prior``, with ``ratio`` as in
     :func:`pu_unbiased`.
     """
-    _check_shares(prior=prior)
+    check_shares(prior=prior)
     P, U = _means(positives=positives, unlabeled=unlabeled)
     return Risk(2 * prior * _weighted(P, ratio), U, constant=-prior)
 
@@ -196,7 +191,7 @@ def pu_unbiased(
     It is ``prior E_P[ratio (loss(g) - loss(-g))] + E_U loss(-g)``, where ``ratio`` is the density
     of all positives over that of the sample ``positives``.
     """
-    _check_shares(prior=prior)
+    check_shares(prior=prior)
     P, U = _means(positives=positives, unlabeled=unlabeled)
     refund = prior * _weighted(P, ratio)
     return Risk(refund, U - refund)
@@ -210,7 +205,7 @@ def pnu(
     It mixes the supervised risk with the PU risk, or with its mirror image, NU. ``eta`` runs
     from -1 (NU alone) through 0 (supervised) to 1 (PU alone).
     """
-    _check_shares(low=-1, eta=eta)
+    check_shares(low=-1, eta=eta)
     trusting = supervised(positives, negatives, prior)
     if eta >= 0:
         return (1 - eta) * trusting + eta * pu_unbiased(positives, unlabeled, prior)
@@ -223,7 +218,7 @@ def liois(ois_risk: Risk, pu_risk: Risk, gamma: float) -> Risk:
 
     It is ``(1 - gamma) ois_risk + gamma pu_risk``, with ``gamma`` from 0 to 1.
     """
-    _check_shares(gamma=gamma)
+    check_shares(gamma=gamma)
     return (1 - gamma) * ois_risk + gamma * pu_risk
 
 
@@ -242,7 +237,7 @@ def uu(
     >>> round(risk([-1.0, -1.0], "zero_one"), 6), round(risk([1.0, 1.0], "zero_one"), 6)
     (0.4, 0.6)
     """
-    _check_shares(first_prior=first_prior, second_prior=second_prior, prior=prior)
+    check_shares(first_prior=first_prior, second_prior=second_prior, prior=prior)
     if (gap := first_prior - second_prior) == 0:
         raise ValueError(f"The two samples need different priors, but both have {first_prior}.")
     one, two = _means(first=first, second=second)
@@ -263,6 +258,6 @@ def inas(
     It is ``prior E_P[ratio_plus loss(g)] + (1 - prior) E_N[ratio_minus loss(-g)]`` over the
     observed classes. Each ratio is the density of a true class over that of the observed one.
     """
-    _check_shares(prior=prior)
+    check_shares(prior=prior)
     P, N = _means(positives=positives, negatives=negatives)
     return Risk(prior * _weighted(P, ratio_plus), (1 - prior) * _weighted(N, ratio_minus))

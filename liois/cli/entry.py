@@ -74,17 +74,9 @@ def describe(error: Exception) -> str:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run the ``liois`` command.
+    """Run ``liois`` on the arguments after its name, by default those of the process.
 
-    Parameters
-    ----------
-    argv : sequence of str, optional
-        The arguments after the program's name. By default, those of the process.
-
-    Returns
-    -------
-    int
-        The exit status: 0 on success, 1 on bad input. A bad command line exits with 2.
+    The status is 0 on success and 1 on bad input. A bad command line exits with 2.
     """
     argv = sys.argv[1:] if argv is None else list(argv)
     try:

@@ -46,27 +46,11 @@ def read_bug_table(file: str) -> Bunch:
 
 
 def load_next_release(name: str) -> Bunch:
-    """Load the release that follows a bug set, and find the set's rows in it.
+    """Load the release that follows one of ``BUG_SETS``, as :func:`load` would.
 
-    Files and classes are matched by their full names. Elasticsearch has no later Class table, so
-    each of its classes is matched to its file.
-
-    Parameters
-    ----------
-    name : str
-        One of ``BUG_SETS``.
-
-    Returns
-    -------
-    sklearn.utils.Bunch
-        The later table's ``data``, ``target``, ``feature_names``, ``row_names``, ``paths`` and
-        ``bugs``, as in :func:`load`, and ``later_bugs``: for each row of ``load(name)``, its number
-        of bugs in the later release, or NaN if no row there has its name.
-
-    Raises
-    ------
-    DataUnavailableError
-        If a table is neither cached nor downloadable.
+    In place of the set's description it has ``later_bugs``: for each row of ``load(name)``, its
+    number of bugs in the later release, or NaN if no row there has its full name. Elasticsearch has
+    no later Class table, so each of its classes is matched to its file.
     """
     if name not in BUG_SETS:
         raise ValueError(f"{name!r} has no next release; choose from {', '.join(BUG_SETS)}.")

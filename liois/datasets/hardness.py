@@ -6,6 +6,8 @@ from functools import partial
 import numpy as np
 from scipy.special import expit, ndtri
 
+from liois.arguments import check_shares
+
 #: Maps an array of points, one per row, to their hardness.
 Hardness = Callable[[np.ndarray], np.ndarray]
 
@@ -15,12 +17,14 @@ def graded_hardness(peak: float = 0.6) -> Hardness:
 
     It approaches ``peak`` deep inside the negative class.
     """
-    return partial(_graded, _probability("peak", peak))
+    check_shares(peak=peak)
+    return partial(_graded, peak)
 
 
 def constant_hardness(rate: float) -> Hardness:
     """Return the hardness that flips every positive with probability ``rate``; 0 flips none."""
-    return partial(_step, _probability("rate", rate), np.inf)
+    check_shares(rate=rate)
+    return partial(_step, rate, np.inf)
 
 
 def cutoff_hardness(share: float = 0.2, height: float = 1.0) -> Hardness:
@@ -28,9 +32,9 @@ def cutoff_hardness(share: float = 0.2, height: float = 1.0) -> Hardness:
 
     It is ``height`` below the cut and 0 above. At a height of 1, the paper's Theorem 1 fails.
     """
+    check_shares(share=share, height=height)
     # Among positives, x1 + x2 is normal with mean 2 and variance 2.
-    cut = 2 + np.sqrt(2) * ndtri(_probability("share", share))
-    return partial(_step, _probability("height", height), cut)
+    return partial(_step, height, 2 + np.sqrt(2) * ndtri(share))
 
 
 def _graded(peak: float, X: np.ndarray) -> np.ndarray:
@@ -39,9 +43,3 @@ def _graded(peak: float, X: np.ndarray) -> np.ndarray:
 
 def _step(height: float, cut: float, X: np.ndarray) -> np.ndarray:
     return np.where(np.sum(X, axis=1) < cut, height, 0.0)
-
-
-def _probability(name: str, value: float) -> float:
-    if not 0 <= value <= 1:
-        raise ValueError(f"{name} must lie between 0 and 1, got {value}.")
-    return float(value)

@@ -6,6 +6,8 @@ from sklearn.preprocessing import minmax_scale
 from sklearn.svm import SVC
 from sklearn.utils import check_X_y
 
+from liois.arguments import check_choice, check_shares
+
 #: The ways in which confidence may pick the flipped positives; the first is the main reading.
 NOISES = ("graded", "hardest", "easiest", "uniform")
 
@@ -81,10 +83,8 @@ def _flips(easiest_first: NDArray, noise: str, count: int, rng: np.random.Genera
 
 
 def _check_request(truth: NDArray, noise: str, rate: float, per_class: int) -> None:
-    if noise not in NOISES:
-        raise ValueError(f"Unknown noise {noise!r}; choose from {', '.join(NOISES)}.")
-    if not 0 <= rate <= 1:
-        raise ValueError(f"rate must lie between 0 and 1, got {rate}.")
+    check_choice(noise, "noise", NOISES)
+    check_shares(rate=rate)
     if not np.isin(truth, [-1, 1]).all():
         raise ValueError("y must hold the true labels as +1 and -1.")
     smaller = min(np.sum(truth > 0), np.sum(truth < 0))

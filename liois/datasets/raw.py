@@ -15,25 +15,10 @@ TEXT_TABLES = tuple(name for name, row in RAW_TABLES.items() if row["kind"] == "
 
 
 def load_table(name: str) -> tuple[pd.DataFrame, np.ndarray]:
-    """Load a raw table with its true classes, downloading it on first use.
+    """Return one of ``FIELD_TABLES`` or ``TEXT_TABLES``, and the mask of its positive rows.
 
-    Parameters
-    ----------
-    name : str
-        One of ``FIELD_TABLES`` or ``TEXT_TABLES``.
-
-    Returns
-    -------
-    table : DataFrame
-        The rows in their published order, less the label, identifiers, and columns that give the
-        label away.
-    truth : ndarray of shape (n_rows,)
-        Whether each row is positive.
-
-    Raises
-    ------
-    DataUnavailableError
-        If the table is neither cached nor downloadable.
+    The rows are in their published order, less the label, identifiers, and columns that give the
+    label away. The table is downloaded on first use, or `DataUnavailableError` is raised.
     """
     if name not in RAW_TABLES:
         raise ValueError(f"Unknown table {name!r}; choose from {', '.join(RAW_TABLES)}.")

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit, logit
 
+from liois.arguments import check_count, check_number
 from liois.datasets.hardness import Hardness, graded_hardness
 
 Floats = NDArray[np.float64]
@@ -112,8 +113,7 @@ class GaussianPopulation:
     hardness: Hardness = field(default_factory=graded_hardness)
 
     def __post_init__(self) -> None:
-        if not 0 < self.prior < 1:
-            raise ValueError(f"prior must lie strictly between 0 and 1, got {self.prior}.")
+        check_number(self.prior, "prior", 0, 1)
         if not callable(self.hardness):
             raise TypeError("hardness must be a function, such as constant_hardness(0.2).")
         if self.noise_rate > 1 - 1e-6:
@@ -198,7 +198,8 @@ class GaussianPopulation:
         self, n_labeled: int, n_unlabeled: int = 0, seed: int | np.random.Generator = 0
     ) -> Sample:
         """Draw independent rows and label the first ones, leaving the classes' sizes to chance."""
-        _check_sizes(n_labeled, n_unlabeled)
+        check_count(n_labeled, "n_labeled", 0)
+        check_count(n_unlabeled, "n_unlabeled", 0)
         rng = np.random.default_rng(seed)
         n = n_labeled + n_unlabeled
         y = np.where(rng.random(n) < self.prior, 1, -1)
@@ -215,7 +216,8 @@ class GaussianPopulation:
         seed: int | np.random.Generator = 0,
     ) -> Sample:
         """Draw so many observed positives, observed negatives and unlabeled rows, in that order."""
-        _check_sizes(n_positive, n_negative, n_unlabeled)
+        check_count(n_positive, "n_positive", 0)
+        check_count(n_negative, "n_negative", 0)
         rng = np.random.default_rng(seed)
         return _stack(
             [
@@ -259,11 +261,6 @@ def _points(X: ArrayLike) -> Floats:
     if points.ndim != 2 or points.shape[1] != 2:
         raise ValueError(f"X must have shape (n_rows, 2), got {points.shape}.")
     return points
-
-
-def _check_sizes(*sizes: int) -> None:
-    if not all(isinstance(size, int | np.integer) and size >= 0 for size in sizes):
-        raise ValueError(f"Sample sizes must be non-negative integers, got {sizes}.")
 
 
 def _stack(parts: list[Sample]) -> Sample:

@@ -47,16 +47,11 @@ FIGURE3_RATES = [step / 50 for step in range(1, 11)]
 
 
 def table2() -> pd.DataFrame:
-    """Return the cells of the paper's Table 2.
+    """Return the cells of the paper's Table 2. SIIS has none for mnist7vs9.
 
-    Returns
-    -------
-    DataFrame
-        ``dataset``, ``method``, the ``mean`` accuracy in per cent, its ``deviation``, and whether
-        the cell is ``marked`` as significantly worse than LIoIS. SIIS has no cell for mnist7vs9.
+    The columns are ``dataset``, ``method``, the ``mean`` accuracy in per cent, its ``deviation``,
+    and whether the cell is ``marked`` as significantly worse than LIoIS.
 
-    Examples
-    --------
     >>> print(round(table2().query("method == 'LIoIS'")["mean"].mean(), 1))
     89.7
     """
@@ -65,19 +60,9 @@ def table2() -> pd.DataFrame:
 
 
 def agreement(trials: pd.Series, method: str = "LIoIS") -> pd.Series:
-    """Compare accuracies with a column of the paper's Table 2.
+    """Say for each cell of a printed column whether Welch's test at 5% cannot tell it from ours.
 
-    Parameters
-    ----------
-    trials : Series
-        Accuracies in per cent, indexed by data set and seed.
-    method : str, default="LIoIS"
-        The printed column.
-
-    Returns
-    -------
-    Series
-        For each printed cell, whether Welch's t-test at the 5% level cannot tell the two apart.
+    ``trials`` holds our accuracies in per cent, indexed by data set and seed.
     """
     printed = table2().set_index(["method", "dataset"]).loc[method, ["mean", "deviation"]]
     ours = trials.groupby(level="dataset").agg(["mean", "std", "count"]).loc[printed.index]

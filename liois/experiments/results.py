@@ -117,29 +117,10 @@ def store_live(
     keys: Sequence[Row] | None = None,
     folder: Path | str | None = None,
 ) -> int:
-    """Store the continuous values of a study's live trials again, leaving its rows alone.
+    """Store the continuous values of a study's live trials again, and return how many ran.
 
-    Parameters
-    ----------
-    name : str
-        The study's name.
-    study : Study, optional
-        A study of your own. By default, the one called `name`.
-    keys : sequence of dict, optional
-        The trials to consider. By default, all the live ones.
-    folder : path, optional
-        Where the results are stored.
-
-    Returns
-    -------
-    int
-        The number of trials run.
-
-    Raises
-    ------
-    AssertionError
-        If a trial no longer gives its stored row. Its values are then not stored, since they
-        would vouch for outdated rows.
+    The rows are left alone. A trial that no longer gives its stored row raises an AssertionError,
+    since its values would vouch for outdated rows. The arguments are those of `run_study`.
     """
     study = study or get_study(name)
     path = store.file_to_write(name, folder)

@@ -21,24 +21,12 @@ Attempt = tuple[Row, list[dict[str, str]]]
 
 @dataclass(frozen=True)
 class Report:
-    """What a call of `run_study` did.
+    """What a call of `run_study` did."""
 
-    Parameters
-    ----------
-    path : Path
-        The results file.
-    ran : int
-        Trials run by this call, failed ones included.
-    kept : int
-        Selected trials that were already stored.
-    failures : list of (dict, str)
-        The key and the error of each trial that failed.
-    """
-
-    path: Path
-    ran: int
-    kept: int
-    failures: list[tuple[Row, str]]
+    path: Path  #: The results file.
+    ran: int  #: Trials run by this call, failed ones included.
+    kept: int  #: Selected trials that were already stored.
+    failures: list[tuple[Row, str]]  #: The key and the error of each trial that failed.
 
 
 def run_study(

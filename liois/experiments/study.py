@@ -29,20 +29,10 @@ def note_margin(scores: np.ndarray, truth: np.ndarray) -> None:
 
 
 def grid(**axes: Iterable[Any]) -> list[dict[str, Any]]:
-    """List every combination of the axes, the last one varying fastest.
+    """List a key for every combination of the columns' values, the last varying fastest.
 
-    Parameters
-    ----------
-    **axes : iterable
-        The values of each key column.
+    Add two lists to join two grids.
 
-    Returns
-    -------
-    list of dict
-        One key per trial. Add two lists to join two grids.
-
-    Examples
-    --------
     >>> grid(dataset=["house"], seed=range(2))
     [{'dataset': 'house', 'seed': 0}, {'dataset': 'house', 'seed': 1}]
     """
@@ -172,30 +162,15 @@ def _live_trials(study: Study) -> list[Row]:
 
 
 def study_names() -> list[str]:
-    """List the studies, without importing them.
-
-    Returns
-    -------
-    list of str
-        The names that ``liois reproduce`` accepts.
-    """
+    """List the names that ``liois reproduce`` accepts, without importing any study."""
     return sorted(name for names in CHAPTERS.values() for name in names)
 
 
 def get_study(name: str) -> Study:
-    """Import one study.
+    """Import one of `study_names`: that constant, in capitals, of its chapter's module.
 
-    Parameters
-    ----------
-    name : str
-        One of `study_names`.
-
-    Returns
-    -------
-    Study
-        The constant of that name, in capitals, in its chapter's module. Unless it names its live
-        trials, they are those with its first seed on diabetes, kc1 or letter7vs9, or its first
-        trial if it has no data sets. A study of timings has none.
+    Unless it names its live trials, they are those with its first seed on diabetes, kc1 or
+    letter7vs9, or its first trial if it has no data sets. A study of timings has none.
     """
     for chapter, names in CHAPTERS.items():
         if name in names:

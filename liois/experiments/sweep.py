@@ -9,8 +9,6 @@ from liois import risks
 from liois.experiments.protocol import Split, fit_method
 from liois.paper.pu_step import minimise_unbiased
 
-GAMMAS = [0.0, 0.1, 0.2, 0.4, 0.7, 1.0]
-
 
 def fit_terms(data: Split, seed: int, **settings: Any) -> Any:
     """Fit LIoIS for the sake of its features and its two risks, which do not depend on gamma."""

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import check_random_state
 
+from liois.arguments import check_number
 from liois.features.sampling import subsample
 
 MEDIAN_ROWS = 500
@@ -62,8 +63,7 @@ class GaussianFeatures(TransformerMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
         """Choose the landmarks and the width."""
-        if not self.width > 0:
-            raise ValueError(f"width must be positive, not {self.width}.")
+        check_number(self.width, "width", 0)
         rows = np.asarray(X, dtype=float)
         rng = check_random_state(self.random_state)
         self.landmarks_ = rows[subsample(np.arange(len(rows)), self.max_landmarks, rng)]

@@ -1,13 +1,9 @@
 """Run a chapter's shell commands, and show what they print."""
 
-import atexit
 import io
-import os
 import shlex
-import shutil
 import subprocess
 from contextlib import redirect_stderr
-from tempfile import mkdtemp
 
 from liois.cli import main
 
@@ -28,10 +24,3 @@ def shell(command: str) -> None:
         failed, errors = bool(done.returncode), done.stderr
     if failed:
         raise RuntimeError(f"`{command}` failed.\n{errors}")
-
-
-def work_in_scratch_folder() -> None:
-    """Move to an empty folder that is deleted when the kernel stops."""
-    folder = mkdtemp(prefix="liois-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    os.chdir(folder)

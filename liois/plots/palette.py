@@ -52,19 +52,9 @@ METHODS = {
 def colour(name: str) -> str:
     """Return the colour that a method or a kind of row has in every figure.
 
-    Parameters
-    ----------
-    name : str
-        A method's name as it appears in the stored results, or one of ``"positive"``,
-        ``"negative"``, ``"flipped"``, ``"unlabeled"``, ``"truth"`` and ``"paper"``.
+    ``name`` is a method's name in the stored results, or ``"positive"``, ``"negative"``,
+    ``"flipped"``, ``"unlabeled"``, ``"truth"`` or ``"paper"``.
 
-    Returns
-    -------
-    str
-        A hexadecimal colour.
-
-    Examples
-    --------
     >>> colour("LIoIS")
     '#D55E00'
     """

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_random_state
 
+from liois.arguments import check_choice
 from liois.density_ratio import as_rows
 from liois.features.sampling import subsample
 from liois.priors.bbe import best_bin
@@ -69,8 +70,7 @@ def estimate_prior(
     >>> round(estimate_prior(positives[:100], unlabeled, random_state=0), 1)
     0.3
     """
-    if not isinstance(method, str) or method not in MAX_ROWS:
-        raise ValueError(f"method must be one of {', '.join(MAX_ROWS)}, not {method!r}.")
+    check_choice(method, "method", tuple(MAX_ROWS))
     tables = [as_rows(positives, "positives", least=MIN_ROWS)]
     columns = tables[0].shape[1]
     tables.append(as_rows(unlabeled, "unlabeled", columns, MIN_ROWS))

@@ -52,7 +52,7 @@ def test_each_noise_flips_the_positives_it_names():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"noise": "random"}, "Unknown noise 'random'"),
+        ({"noise": "random"}, "noise must be one of 'graded'.*not 'random'"),
         ({"rate": 20}, "rate must lie"),
         ({"per_class": 300}, "212 rows"),
     ],

@@ -83,12 +83,12 @@ def test_the_seed_fixes_the_sample(population):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: GaussianPopulation(prior=1), "prior must lie"),
+        (lambda: GaussianPopulation(prior=1), "prior must be a number strictly between"),
         (lambda: graded_hardness(1.5), "peak must lie"),
         (lambda: GaussianPopulation(hardness=constant_hardness(1)), "flips every positive"),
         (lambda: GaussianPopulation(hardness=lambda X: X[:, 0]), "one probability"),
         (lambda: GaussianPopulation().density([0, 0]), r"shape \(n_rows, 2\)"),
-        (lambda: GaussianPopulation().sample(-1, 5), "non-negative integers"),
+        (lambda: GaussianPopulation().sample(-1, 5), "n_positive must be a whole number"),
         (lambda: GaussianPopulation().grid(0), "step must be positive"),
     ],
 )

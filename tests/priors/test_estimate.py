@@ -110,7 +110,7 @@ def test_a_seed_fixes_the_result():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"method": "em"}, "method must be one of midpoint, bbe, km1, km2, count"),
+        ({"method": "em"}, "method must be one of 'midpoint', 'bbe', 'km1', 'km2', 'count'"),
         ({"method": "count", "negatives": None}, "needs negatives"),
         ({"positives": np.ones((1, 2))}, "at least 2 rows in positives, not 1"),
         ({"unlabeled": np.ones((0, 2))}, "at least 2 rows in unlabeled, not 0"),

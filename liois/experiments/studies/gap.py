@@ -20,8 +20,9 @@ from liois.datasets import BENCHMARKS, load, observe
 from liois.experiments import bumps
 from liois.experiments.protocol import SEEDS, Split, fit_method, split
 from liois.experiments.study import Study, grid
-from liois.experiments.sweep import GAMMAS, fit_terms, ois_with_weights, sweep
+from liois.experiments.sweep import fit_terms, ois_with_weights, sweep
 from liois.paper import pu_step
+from liois.paper.mixture import GAMMAS
 
 LARGER_CAPS = {"max_landmarks": 400, "max_unlabeled": 2500}
 # Multiples of the default width and penalty. The default itself is in the gamma sweep.

@@ -8,8 +8,9 @@ from liois.datasets import BENCHMARKS, BUNDLED_BENCHMARKS, NOISES
 from liois.experiments import protocol
 from liois.experiments.protocol import fit_method, split
 from liois.experiments.study import Study, grid
-from liois.experiments.sweep import GAMMAS, fit_terms, ois_with_weights, sweep
+from liois.experiments.sweep import fit_terms, ois_with_weights, sweep
 from liois.paper import TO_THE_LETTER, LIoISClassifier
+from liois.paper.mixture import GAMMAS
 
 CORRECTIONS: dict[str, dict[str, Any]] = {
     "default": {},
