@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -14,46 +15,66 @@ BATCH, PLANNED = 100, (50, 100, 200, 400)
 WORTH_RESTARTING = 0.8
 
 
-def margins(tally: Tally, left: float) -> list[dict[str, int]]:
-    """Say how closely samples of a few sizes would count, if this many positives are left."""
-    sizes = [size for size in PLANNED if tally.drawn < size < tally.size]
-    return [{"checks": size, "margin": -(-_width(tally, left, size) // 2)} for size in sizes]
+def advise(
+    audit: Audit,
+    outlooks: np.ndarray,
+    listed: int,
+    left: dict[str, Any],
+    at_least: float | None,
+    target: float | None,
+) -> dict[str, Any]:
+    """Describe the audit, and choose the next step.
 
-
-def new_audit_is_closer(audit: Audit, n_open: int, left: float) -> bool:
-    """Tell whether one more batch would count more closely in a new audit than in this one."""
-    old, new = audit.tally, Tally(audit.tally.number + 1, n_open)
-    carried_on = _width(old, left, old.drawn + BATCH * (not audit.blocked))
-    return _width(new, left, BATCH) < WORTH_RESTARTING * carried_on
-
-
-def shortest_way(
-    audit: Audit, chances: np.ndarray, found: int, target: float
-) -> tuple[dict[str, Any], bool]:
-    """Split the reading between the ranked list and an audit, so as to prove the target soonest.
-
-    ``chances`` has a line for each scenario, with the open rows in the order of the list.
-    Return the next step, and whether a new audit would now end sooner than the one begun.
+    ``outlooks`` has the open rows' chances, likeliest first, in a line for each scenario. The
+    last is the working one. Only ``listed`` of those rows need a check; the others are copies.
     """
-    n_open, old = chances.shape[1], audit.tally
-    gains, ways = np.pad(chances.cumsum(axis=1), [(0, 0), (1, 0)]), []
-    for listed in np.unique(np.r_[0, np.geomspace(min(BATCH / 2, n_open), n_open, 12).round()]):
-        rest, gain = n_open - int(listed), gains[:, int(listed)]
-        outlooks = list(zip(gain, gains[:, -1] - gain, strict=True))
-        new = Tally(old.number + audit.begun, rest)
-        share = np.mean([_share_needed(new, left, found + won, target) for won, left in outlooks])
-        cost, name = share * rest, "new_audit" if audit.begun else "audit"
-        if audit.begun and not audit.blocked:
-            shares = [
-                _share_needed(replace(old, found=old.found + round(won)), left, found + won, target)
-                for won, left in outlooks
-            ]
-            if WORTH_RESTARTING * np.mean(shares) <= share:
-                cost, name = np.mean(shares) * rest, "audit"
-        ways.append((listed + cost, listed, cost, name))
-    _, listed, cost, name = min(ways)
-    step = ("next", listed, cost) if listed else (name, cost, 0)
-    return dict(zip(("list", "checks", "then_audit"), step, strict=True)), ways[0][3] == "new_audit"
+    tally, n_open, likely = audit.tally, outlooks.shape[1], (left["low"] + left["high"]) / 2
+    may_stop = None if target is None else (at_least or 0) >= target
+    name, checks, then = "next", BATCH, 0
+    if may_stop or not n_open:
+        name, checks = "", 0
+    elif audit.gap or (audit.begun and not audit.blocked and tally.drawn < MIN_CHECKS):
+        name, checks = "audit", 1 if audit.gap else MIN_CHECKS - tally.drawn
+    elif target is not None:
+        name, *rows = _shortest_way(audit, outlooks, left["found"], target)
+        checks, then = (int(np.ceil(each * listed / n_open)) for each in rows)
+    step = {"list": name or None, "checks": min(checks, listed), "then_audit": then}
+
+    sizes = [size for size in PLANNED if tally.drawn < size < tally.size and n_open]
+    plan = [{"checks": size, "margin": -(-_width(tally, likely, size) // 2)} for size in sizes]
+    new_pays = bool(name and audit.begun) and _new_audit_is_closer(audit, outlooks[-1])
+    state = {"number": tally.number, "begun": audit.begun, "plan": plan, "new_would_pay": new_pays}
+    state |= {"checked": tally.drawn * audit.begun, "found": tally.hits * audit.begun}
+    state |= {"gap": audit.gap, "only_finds": audit.only_finds, "lost": audit.lost}
+    state |= {"missing": tally.missing, "added": tally.added}
+    return {"audit": state, "next_step": step | {"target": target, "may_stop": may_stop}}
+
+
+def _new_audit_is_closer(audit: Audit, chances: np.ndarray) -> bool:
+    """Tell whether one more batch would count more closely in a new audit than in this one."""
+    old, new, left = audit.tally, Tally(audit.tally.number + 1, len(chances)), chances.sum()
+    if audit.blocked or (audit.fair and old.overtaken):
+        return True
+    return _width(new, left, BATCH) < WORTH_RESTARTING * _width(old, left, old.drawn + BATCH)
+
+
+def _shortest_way(
+    audit: Audit, outlooks: np.ndarray, found: int, target: float
+) -> tuple[str, float, float]:
+    """Return the list to begin with, its checks, and the audit's after it: the fewest in all."""
+    n_open, old, ways = outlooks.shape[1], audit.tally, []
+    depths = {0, *np.geomspace(min(BATCH / 2, n_open), n_open, 12).round().astype(int)}
+    for listed, anew in product(depths, {True, audit.blocked or not audit.begun}):
+        rest, reading = n_open - listed, 0.0
+        for outlook in outlooks:
+            won, left = outlook[:listed].sum(), outlook[listed:].sum()
+            carried_on = replace(old, found=old.found + round(won))
+            tally = Tally(old.number + audit.begun, rest) if anew else carried_on
+            reading += rest * _share_needed(tally, left, found + won, target) / len(outlooks)
+        ways.append((listed + reading * (1 if anew else WORTH_RESTARTING), listed, anew, reading))
+    _, listed, anew, reading = min(ways)
+    name = "new_audit" if anew and audit.begun else "audit"
+    return ("next", listed, reading) if listed else (name, reading, 0)
 
 
 def _ahead(tally: Tally, left: float, drawn: int) -> Tally:

@@ -42,6 +42,11 @@ class Tally:
         """This audit's part of the risk. The parts of all audits add up to ``RISK``."""
         return RISK * (1 / self.number**2 - 1 / (self.number + 1) ** 2)
 
+    @property
+    def overtaken(self) -> bool:
+        """Whether later finds have passed the interval, which is then known to be wrong."""
+        return self.interval()[1] < self.added
+
     def interval(self) -> tuple[int, int]:
         """Return the 90% interval for the positives that are left."""
         low, high = audit_interval(self.hits, self.drawn, self.size)
@@ -56,7 +61,7 @@ class Tally:
     def most_left(self) -> int:
         """Return the bound on them that survives looking after every batch."""
         most = audit_bound(self.hits, self.drawn, self.size, 1 - self.risk)
-        return most - self.found + self.added
+        return max(most - self.found + self.added, self.interval()[1])
 
 
 @dataclass(frozen=True, eq=False)

@@ -177,6 +177,6 @@ def test_scores_that_do_not_beat_chance_get_no_quality():
     job = Job()
     job.chances = np.random.default_rng(1).permutation(job.chances)
     job.run()
-    assert job.summary["quality"] is None and "chance" in job.summary["quality_withheld"]
+    assert job.summary["quality"] is None and not job.summary["held_out"]["beats_chance"]
     top = job.summary["forecasts"]["next"][-1]
     assert top["low"] <= job.truth[job.lists["next"][:100]].sum()
