@@ -6,36 +6,31 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_MONTH, _GAP = rf"(?:{'|'.join(_MONTHS)})[a-z]*", r"(?:st|nd|rd|th)?([-/.年月]|[.,]? )"
+_PART = r"(\d{4}|\d\d?|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:(?<!\d)[a-z]*)?"
+_GAP = r"(?:st|nd|rd|th)?(?:[-/.年月]|[.,]? )"
 # A zone's name, as in 10:00 EST, means several offsets, so the clock's own time is kept.
 _DATE = re.compile(
-    rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(\d{{4}}|\d\d?|{_MONTH}){_GAP}(\d\d?|{_MONTH})"
-    rf"{_GAP}(\d{{4}}|\d\d?)日?(?:[ t,:]+(\d\d?:\d\d[\d:.]*(?: ?[ap]m| ?[-+][\d:]+)?) ?[a-z]*)?"
+    rf"(?!\d+ \d)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{_PART}{_GAP}{_PART}{_GAP}{_PART}日?"
+    r"(?:[ t,:]+(\d\d?:\d\d[\d:.]*(?: ?[ap]m| ?[-+][\d:]+)?) ?[a-z]*)?"
 )
-# Where the year, the month and the day stand.
-_ORDERS = {"dmy": (2, 1, 0), "mdy": (2, 0, 1), "ymd": (0, 1, 2)}
+# These read alike whatever the order of the other dates in their column.
+_CERTAIN = ["%Y %m %d", "%Y %b %d", "%d %b %Y", "%d %b %y", "%b %d %Y", "%b %d %y"]
+_ORDERS = {"dmy": ["%d %m %Y", "%d %m %y"], "mdy": ["%m %d %Y", "%m %d %y"], "ymd": ["%y %m %d"]}
 
 
-def is_date(folded: str) -> bool:
-    """Tell whether a folded cell is a calendar date in some order."""
-    return bool((match := _DATE.fullmatch(folded)) and _readings(*match.groups()[:5]))
+def count_dates(folded: Sequence[str]) -> int:
+    """Count the folded cells that are calendar dates in some order."""
+    days = [match.groups()[:3] for match in map(_DATE.fullmatch, folded) if match]
+    return len(_readings(days)) if days else 0
 
 
-def _readings(first: str, gap: str, second: str, _: str, third: str) -> dict[str, list[str]]:
-    """Return the year, month and day under each order that could be meant."""
-    parts = [first, second, third]
-    named = [place for place, part in enumerate(parts) if part.isalpha()]
-    for place in named:
-        parts[place] = str(_MONTHS.index(parts[place][:3]) + 1)
-    # Such a date reads alike whatever the order of the others in its column.
-    certain = "ymd" if len(first) == 4 and first.isdigit() else named and ["mdy", "dmy"][named[0]]
-    readings = {}
-    for order in _ORDERS if named or gap != " " else []:
-        year, month, day = (parts[place] for place in _ORDERS[certain or order])
-        if len(year) > 1 and 1 <= int(month) <= 12 and 1 <= int(day) <= 31:
-            readings[order] = [year, month, day]
-    return readings
+def _readings(days: list[tuple[str, ...]]) -> pd.DataFrame:
+    """Tabulate the date that three parts make in each order, where they make one in any."""
+    cells, table = [" ".join(day) for day in days], {}
+    for order, forms in _ORDERS.items():
+        tried = (pd.to_datetime(cells, format=form, errors="coerce") for form in _CERTAIN + forms)
+        table[order] = np.fmin.reduce([dates.to_numpy("datetime64[s]") for dates in tried])
+    return pd.DataFrame(table, days).dropna(how="all")
 
 
 def read_dates(
@@ -47,25 +42,21 @@ def read_dates(
     an earlier column, ``like``, settles what this one leaves open.
     """
     matches = [match and match.groups("") for match in map(_DATE.fullmatch, folded)]
-    days = {day: found for day in {m[:5] for m in matches if m} if (found := _readings(*day))}
-    orders = [order for order in _ORDERS if all(order in found for found in days.values())]
-    if like and like[0] in orders:
-        orders = [like[0]]
+    found = _readings(list({match[:3] for match in matches if match})).dropna(axis="columns")
+    orders = [like[0]] if like and like[0] in found else list(found)
     # Years repeat more than days do, which settles 13/03/24 but not 24-03-13.
-    if len({day[4] for day in days}) < len({day[0] for day in days}) and len(orders) > 1:
+    if len({day[2] for day in found.index}) < len({day[0] for day in found.index}) and orders[1:]:
         orders = [order for order in orders if order != "ymd"]
     # No country writes the month first between points.
-    if "dmy" in orders and all(day[1].startswith(".") for day in days):
+    if "dmy" in orders and not any(re.match(r"\D*\d\d?[-/]", cell) for cell in folded):
         orders = [order for order in orders if order != "mdy"]
-    if not orders or any(found[o] != found[orders[0]] for found in days.values() for o in orders):
+    if not orders or not all(found[order].equals(found[orders[0]]) for order in orders):
         return None
-    read = {day: found[orders[0]] for day, found in days.items()}
-    start = like[1] if like else _first_year([int(y) for y, *_ in read.values() if len(y) == 2])
-    iso = {
-        day: f"{start + (int(y) - start) % 100 if len(y) == 2 else y}-{int(m):02}-{int(d):02}"
-        for day, (y, m, d) in read.items()
-    }
-    cells = [f"{iso[m[:5]]} {m[5]}".rstrip() if m and m[:5] in iso else None for m in matches]
+    iso = dict(zip(found.index, np.datetime_as_string(found[orders[0]], "D"), strict=True))
+    short = {day: int(date[2:4]) for day, date in iso.items() if max(map(len, day)) < 4}
+    start = like[1] if like else _first_year(list(short.values()))
+    iso |= {day: f"{start + (year - start) % 100}{iso[day][4:]}" for day, year in short.items()}
+    cells = [f"{iso[m[:3]]} {m[3]}".rstrip() if m and m[:3] in iso else None for m in matches]
     times = pd.to_datetime(cells, format="mixed", errors="coerce", utc=True)
     return times.tz_localize(None).as_unit("us").to_numpy(), (orders[0], start)
 

@@ -70,7 +70,7 @@ def read_text(name: str, data: bytes, expected: Sequence[str], encoding: str | N
     if one_more and (separator != "," or top[start].startswith('"')):
         rows = (["", *row] if number == start else row for number, row in enumerate(rows))
     table = assemble(name, rows, expected, TEXT)
-    return replace(table, separator=separator, encoding=codec, notes=notes + table.notes)
+    return replace(table, encoding=codec, notes=notes + table.notes)
 
 
 def _guess_encoding(data: bytes) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from liois.tables.dates import is_date, numbered_dates, read_dates
+from liois.tables.dates import count_dates, numbered_dates, read_dates
 from liois.tables.numbers import is_placeholder, read_numbers
 from liois.tables.spelling import (
     NO_VALUE,
@@ -69,23 +69,20 @@ def type_columns(
     *,
     like: Sequence[Typed] = (),
     decimal: str | None = None,
-    separator: str | None = None,
 ) -> list[Typed]:
     """Type a table's columns, or read them as the columns ``like`` were read.
 
     A cell such as 1.234 follows ``decimal``, else the rest of its column, else the table's other
-    columns. Failing those a point is a decimal point, unless the file's separator is a semicolon.
+    columns. Nothing but the cells counts, so that they read alike in any file that we write.
     """
     earlier: Sequence[Typed | None] = like or [None for _ in columns]
     jobs = list(zip(map(str, names), columns, earlier, strict=True))
     typed = [_type(*job, decimal) for job in jobs]
     marks = {each.mark for each in typed if each.kind == "numbers"} - {""}
-    for place, each in enumerate(typed):
-        if each.doubt == OPEN_MARK:
-            points = separator != ";" and not np.strings.count(as_text(columns[place]), ",").any()
-            if len(marks) == 1 or (points and not marks):
-                typed[place] = _type(*jobs[place], min(marks, default="."))
-    return typed
+    if len(marks) != 1:
+        return typed
+    pairs = zip(jobs, typed, strict=True)
+    return [_type(*job, *marks) if each.doubt == OPEN_MARK else each for job, each in pairs]
 
 
 def _type(name: str, cells: Cells, like: Typed | None, mark: str | None) -> Typed:
@@ -131,7 +128,7 @@ def _read(cells: Cells, like: Typed | None, mark: str | None) -> Typed:
     numeric = np.sum(np.isnan(np.fmax(point, comma)) & ~empty) <= len(folded) / 2
     if numeric or (like and like.kind == "numbers"):
         return _numbers(cells, like, mark)
-    if not like and sum(map(is_date, folded)) <= len(folded) / 2:
+    if not like and count_dates(folded) <= len(folded) / 2:
         return _words(cells)
     codes, distinct = distinct_values(text := as_text(cells))
     if read := read_dates(distinct, like.date_form if like else None):
@@ -140,10 +137,12 @@ def _read(cells: Cells, like: Typed | None, mark: str | None) -> Typed:
 
 
 def _numbers(cells: Cells, like: Typed | None, mark: str | None) -> Typed:
-    point, comma, empty, units = read_numbers(text := as_text(cells))
+    # A workbook's own numbers say nothing of how the text among them was typed.
+    text, own = as_text(cells), np.zeros(len(cells), bool)
     if cells.dtype == object:
-        # A workbook's own numbers say nothing of how the text among them was typed.
-        comma = np.where([isinstance(cell, float) for cell in cells], point, comma)
+        own = np.array([isinstance(cell, float) for cell in cells]) & (text != "")
+    point, comma, empty, units = read_numbers(np.where(own, "0", text))
+    point[own] = comma[own] = text[own].astype(float)
     either = np.fmax(point, comma)
     words, ambiguous = np.isnan(either) & ~empty, (point < comma) | (point > comma)
     few = not like and len(pd.unique(either[~np.isnan(either)])) <= MAX_NUMBERED_CATEGORIES

@@ -20,7 +20,7 @@ _UNIT = re.compile(
 _TIME = re.compile(r"(?:(-?\d+) days?,? \+?)?(\d+):([0-5]\d):([0-5]\d(?:\.\d+)?)")
 _NEGATIVE = re.compile(r"[-\u2212\u2013] ?(.+)|(.+)-|\((.+)\)")
 # 1.234 and 1,234 are each a fraction in one country and a whole number in another.
-_AMBIGUOUS = re.compile(r"\s*[-+]?[1-9]\d{0,2}[.,]\d{3}\s*")
+AMBIGUOUS = re.compile(r"\s*[-+]?[1-9]\d{0,2}[.,]\d{3}\s*")
 _NUMBER = {
     mark: re.compile(
         rf"\+?(?:(?:\d+|[1-9]\d{{0,2}}(?:(?:{group}\d\d)*{group}\d{{3}})+)(?:[{mark}]\d*)?"
@@ -46,7 +46,8 @@ def read_number(folded: str) -> tuple[float, float, str]:
     >>> read_number("1.234 kg"), read_number("($1,200.50)"), read_number("12%")
     ((1.234, 1234.0, 'kg'), (-1200.5, nan, '$'), (0.12, 0.12, ''))
     """
-    before, unit, after = (*_UNIT.split(folded[:100], 1), "", "")[:3]
+    # In a text file that we wrote, -2 kg has an apostrophe before it.
+    before, unit, after = (*_UNIT.split(re.sub("^'(?=[-+])", "", folded[:100]), 1), "", "")[:3]
     text, sign, scale = before + after, 1, 1
     # A spreadsheet's accounting format shows zero as a dash beside the currency's sign.
     if unit and text in ("-", "\u2013"):
@@ -72,7 +73,7 @@ def read_numbers(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray,
     marked = {mark: cells[np.strings.find(cells, mark) >= 0] for mark in ".,_"}
     marks = "".join(mark for mark in marked if len(marked[mark]))
     # Bare digits with one certain mark go at NumPy's speed. It would take 2024_01 for a number.
-    if not marks or marks in (".", ",") and not all(map(_AMBIGUOUS.fullmatch, marked[marks])):
+    if not marks or marks in (".", ",") and not all(map(AMBIGUOUS.fullmatch, marked[marks])):
         plain = np.strings.replace(cells, ",", ".") if marks == "," else cells
         with suppress(ValueError), np.errstate(over="ignore"):
             values = np.where((cells == "") | (cells == "NA"), "nan", plain).astype(float)

@@ -33,8 +33,6 @@ class Table:
     rows: pd.Index
     """Each row's number as a spreadsheet shows it or, if ``indexed``, the DataFrame's index."""
     indexed: bool = False
-    sheet: str | None = None
-    separator: str | None = None
     encoding: str | None = None
     decimal: str | None = None
     """The decimal mark, if the user named it."""
@@ -64,9 +62,7 @@ class Table:
 
     def typed_like(self, like: Sequence[Typed]) -> list[Typed]:
         """Type the columns as those of another table were."""
-        return type_columns(
-            self.names, self.columns, like=like, decimal=self.decimal, separator=self.separator
-        )
+        return type_columns(self.names, self.columns, like=like, decimal=self.decimal)
 
     @cached_property
     def _folded_names(self) -> np.ndarray:

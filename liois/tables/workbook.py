@@ -63,7 +63,7 @@ def read_sheets(
         table = assemble(name, _rows(sheets[title], errors), expected, object)
         columns = [pd.Series(c, dtype=object).mask(c == "", None) for c in table.columns]
         notes = [f"Read the sheet {title!r}."] * (len(book.sheet_names) > 1) + table.notes
-        tables.append(replace(table, columns=columns, sheet=title, notes=notes))
+        tables.append(replace(table, columns=columns, notes=notes))
     return tables
 
 

@@ -19,7 +19,7 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
-from liois.tables.numbers import is_number
+from liois.tables.numbers import AMBIGUOUS, is_number
 from liois.tables.parquet import require_pyarrow, write_parquet
 from liois.tables.spelling import TEXT, as_text, fold
 from liois.tables.table import Table
@@ -83,7 +83,8 @@ def _with_type(table: Table, column: int) -> tuple[pd.Series, str]:
     cells = table.columns[column]
     if isinstance(cells, pd.Series):
         return cells, "General"
-    typed, filled = table.typed[column], (cells != "") & (cells != "NA")
+    # A type has one missing value, so it stands for NA only where no cell is empty.
+    typed, filled = table.typed[column], cells != ("" if (cells == "").any() else "NA")
     if typed.date_form:
         times = pd.Series(typed.values[filled])
         if times.min().year >= 1900 and (as_text(times) == cells[filled]).all():
@@ -122,22 +123,43 @@ def write_table(file: IO[bytes], format: str, table: Table, added: pd.DataFrame)
     if table.indexed and (table.rows.name is not None or table.rows.dtype.kind not in "iu"):
         table = Table.from_frame(as_frame(table).reset_index(allow_duplicates=True))
     header, results = [*table.header, *added], [cells for _, cells in added.items()]
-    if format == "parquet":
-        write_parquet(file, header, [*(cells for _, cells in as_frame(table).items()), *results])
-    elif format == "xlsx":
-        own = [_with_type(table, column) for column in range(len(table.columns))]
-        # Widened as it is, a single-precision 0.13 would show as 0.12999999523.
-        own = [(c.astype(str).astype(float) if c.dtype == "float32" else c, s) for c, s in own]
+    places = range(len(table.columns))
+    if format == "xlsx":
+        own = [_for_sheet(table, column) for column in places]
         _write_sheet(file, header, own + [(cells, "General") for cells in results])
+    elif format == "parquet":
+        stored = [cells for _, cells in as_frame(table).items()]
+        for column in (c for c in places if stored[c].dtype == object and table.typed[c].mark):
+            stored[column] = pd.Series(_spell(table, column).tolist()).replace("", None)
+        write_parquet(file, header, stored + results)
     else:
         shown = (c.map("{:.6f}".format, "ignore") if c.dtype.kind == "f" else c for c in results)
-        columns = list(map(as_text, [*table.columns, *shown]))
+        columns = [*(_spell(table, column) for column in places), *map(as_text, shown)]
         # Excel needs a byte-order mark to show accents, unless the input did without one.
         plain = table.encoding == "utf-8" or all(map(str.isascii, chain(header, *columns)))
         text = io.TextIOWrapper(file, "utf-8" if plain else "utf-8-sig", newline="")
         rows = (map(keep_as_text, row) for row in chain([header], zip(*columns, strict=True)))
         csv.writer(text, delimiter="\t" if format == "tsv" else ",").writerows(rows)
         text.detach()
+
+
+def _spell(table: Table, column: int) -> np.ndarray:
+    """Spell a column so that its stored numbers read back the same: 1.234 might be 1234."""
+    cells, text = table.columns[column], table.text(column)
+    if isinstance(cells, pd.Series) and (typed := table.typed[column]).kind == "numbers":
+        stored = (np.strings.find(text, ".") >= 0) & np.array([type(c) is not str for c in cells])
+        zero = "0" * all(map(AMBIGUOUS.fullmatch, text[stored]))
+        text[stored] = np.strings.replace(text[stored], ".", typed.mark or ".") + zero
+    return text
+
+
+def _for_sheet(table: Table, column: int) -> tuple[pd.Series, str]:
+    """Return a column and its number format. A sheet can hold NA among numbers."""
+    cells, style = _with_type(table, column)
+    if isinstance(written := table.columns[column], np.ndarray):
+        return cells.astype(object).mask(written == "NA", "NA"), style
+    # Widened as it is, a single-precision 0.13 would show as 0.12999999523.
+    return cells.astype(str).astype(float) if cells.dtype == "float32" else cells, style
 
 
 def keep_as_text(cell: str) -> str:

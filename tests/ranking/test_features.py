@@ -7,7 +7,8 @@ from numpy.testing import assert_array_equal
 @pytest.mark.parametrize(
     ("text", "decimal", "value"),
     [
-        ("a,bug\n1.234,yes\n5,no", None, 1.234),
+        ("a,bug\n1.234,yes\n5,no", ".", 1.234),
+        ("a,b,bug\n1.234,0.5,yes\n5,1,no", None, 1.234),
         ("a;bug\n1.234;yes\n0.5;no", None, 1.234),
         ("a;bug\n1.234;yes\n0,5;no", None, 1234),
         ("a;b;bug\n1.234;0,5;yes\n5;1;no", None, 1234),
@@ -24,6 +25,7 @@ def test_the_decimal_mark_comes_from_the_column_then_the_table(text, decimal, va
     "text",
     [
         "a;bug\n1.234;yes\n5;no",
+        "a,bug\n1.234,yes\n5,no",
         'a,bug\n"1,234",yes\n5,no',
         "a\tb\tc\tbug\n1.234\t0.5\t0,5\tyes\n5\t1\t1\tno",
     ],

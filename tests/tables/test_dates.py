@@ -57,7 +57,7 @@ def test_one_row_alone_is_read_as_its_column_was():
 
 
 @pytest.mark.parametrize(
-    "cells", [["20-45-77", "40-47-84"], ["1.2.3", "1.4.0"], ["1 2 34", "5 6 78"]]
+    "cells", [["20-45-77", "40-47-84"], ["1.2.3", "1.4.0"], ["1 2 34", "5 6 78"], ["31.02.2024"]]
 )
 def test_codes_are_not_dates(cells):
     assert (read(cells).kind, read(cells).doubt) == ("categories", "")

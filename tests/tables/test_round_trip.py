@@ -13,6 +13,7 @@ from openpyxl.utils.escape import unescape
 from pyarrow import parquet
 
 from liois.ranking.inputs import read_labeled
+from liois.tables.kinds import OPEN_MARK
 from liois.tables.reading import read_table
 from liois.tables.writing import write_table
 
@@ -108,6 +109,45 @@ def test_no_cell_changes(given, written, seed, tmp_path):
             assert spellings(old) & spellings(new), name
             if {given, written}.isdisjoint(["csv", "tsv"]) and name not in ("long", "far"):
                 assert isinstance(old, str) == isinstance(new, str), name
+
+
+NEXT_ROUND = {
+    "thousands points": (["1.234", "5"], ["a", "b"], "comma", [1234, 5]),
+    "thousands points and a unit": (["1.234 €", "5 €"], ["a", "b"], "comma", [1234, 5]),
+    "a mark that another column shows": (["1.234", "5000"], ["0,5", "1"], None, [1234, 5000]),
+    "a unit that could be a function": (["-2 kg", "+5 kg"], ["a", "b"], None, [-2, 5]),
+    "stored numbers beside text": ([1.234, 5], ["0,5", "1"], None, [1.234, 5]),
+    "stored numbers among text": ([2.125, "1.175"], ["0,5", "1"], None, [2.125, 1175]),
+    "a stored fraction among text": ([2.5, "1.175"], ["0,5", "1"], None, [2.5, 1175]),
+}
+
+
+@pytest.mark.parametrize("written", FORMATS)
+@pytest.mark.parametrize("case", NEXT_ROUND)
+def test_what_is_written_is_not_misread_in_the_next_round(case, written, save, tmp_path):
+    x, other, decimal, values = NEXT_ROUND[case]
+    if isinstance(x[0], str):
+        source = save(f"x;other;bug\n{x[0]};{other[0]};yes\n{x[1]};{other[1]};no\n")
+    else:
+        store(source := tmp_path / "in.xlsx", {"x": x, "other": other, "bug": ["yes", "no"]})
+    first = read_table(source, ["bug"], decimal=decimal)
+    assert first.typed[0].values.tolist() == values
+    rewritten(first, out := tmp_path / f"out.{written}")
+    for option in {decimal, None}:
+        again = read_table(out, ["bug"], decimal=option).typed[0]
+        # A file may lose what settled the mark. Then the user is asked.
+        may_ask = option != decimal or written in ("xlsx", "parquet")
+        assert list(again.values) == values or (may_ask and again.doubt == OPEN_MARK)
+
+
+@pytest.mark.parametrize(
+    ("written", "alone", "beside_empty"),
+    [("xlsx", [1, "NA", 3], ["1", "NA", None]), ("parquet", [1, None, 3], ["1", "NA", None])],
+)
+def test_na_can_still_be_told_from_an_empty_cell(written, alone, beside_empty, save, tmp_path):
+    table = read_table(save("a,b,bug\n1,1,yes\nNA,NA,no\n3,,\n"), ["bug"])
+    after = rewritten(table, tmp_path / f"out.{written}")
+    assert (list(after["a"]), list(after["b"])) == (alone, beside_empty)
 
 
 def test_numbers_from_text_are_shown_as_they_were_written(save, tmp_path):

@@ -65,7 +65,7 @@ def test_every_sheet_can_be_read_and_none_fails_in_silence(save_workbook):
         book["Old"].sheet_state = "hidden"
 
     tables = read_tables(save_workbook(hide, New=ROWS, Empty=[], Old=ROWS[:2]), ["bug"])
-    assert [(table.sheet, len(table)) for table in tables] == [("New", 3), ("Old", 1)]
+    assert list(map(len, tables)) == [3, 1]
     with pytest.raises(ValueError, match="without their values"):
         read_tables(save_workbook(New=ROWS, Sums=[["x", "bug"], ["=1+1", "yes"]]), ["bug"])
 
