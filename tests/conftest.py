@@ -5,6 +5,7 @@ import pytest
 
 from liois.cli import main
 from liois.ranking.inputs import read_labeled
+from liois.tables.reading import read_table
 
 
 @pytest.fixture
@@ -24,7 +25,7 @@ def prepare():
     """Take a file with the label column `bug` as far as the estimator's input."""
 
     def run(source, decimal=None, label="bug", **options):
-        rows = read_labeled(source, label, decimal=decimal, **options)
+        rows = read_labeled(read_table(source, [label], decimal=decimal), label, **options)
         return SimpleNamespace(
             rows=rows,
             table=rows.table,

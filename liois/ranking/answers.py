@@ -10,6 +10,7 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -29,7 +30,7 @@ DIGESTED = 3
 def row_names(table: Table, column: int | None) -> list[str]:
     """Return the rows' ids or else their numbers, spelled alike in every format."""
     names = table.rows.map(str) if column is None else table.text(column)
-    return [name.strip().removeprefix("'").removesuffix(".0") for name in names]
+    return [normalize("NFKC", name).strip().removeprefix("'").removesuffix(".0") for name in names]
 
 
 class AnswerFiles:
@@ -57,7 +58,9 @@ class AnswerFiles:
         for source in sources:
             file = read_table(source, [CHECKS])
             answers = self.rows.labels.read(file, file.find(CHECKS))
-            for line, position, place in self._locate(file, np.flatnonzero(~np.isnan(answers))):
+            if not len(lines := np.flatnonzero(~np.isnan(answers))):
+                raise ValueError(f"{file.name} has no answer under {CHECKS!r}")
+            for line, position, place in self._locate(file, lines):
                 record = self.first_copy[position]
                 origin = origins.setdefault(record, f"{file.name}, row {file.row(line)}")
                 if checks.setdefault(record, answers[line]) != answers[line]:

@@ -11,7 +11,7 @@ import pandas as pd
 from liois.auto.cases import first_copies
 from liois.ranking.answers import AnswerFiles
 from liois.ranking.inputs import LabeledRows, read_labeled
-from liois.ranking.output import CHECKS, added_checks, free_name, last_checks, split_results
+from liois.ranking.output import CHECKS, ROUND_COLUMNS, free_name, last_checks, split_results
 from liois.tables.reading import Source
 from liois.tables.spelling import fold_name
 from liois.tables.table import Table
@@ -36,7 +36,8 @@ def read_round(
 ) -> Round:
     """Set the earlier results aside, read the rest with ``options``, and gather the checks."""
     table, earlier = split_results(table)
-    table, name = _with_checks(table, added_checks(table, earlier), verified and str(verified))
+    added = last_checks(table) if set(earlier) & set(ROUND_COLUMNS) else None
+    table, name = _with_checks(table, added, verified and str(verified))
     rows = read_labeled(table, label, verified=name, ranked_before=not earlier.empty, **options)
     first_copy = _first_copies(rows)
     files = AnswerFiles(rows, first_copy)
@@ -68,7 +69,7 @@ def _first_copies(rows: LabeledRows) -> np.ndarray:
 
 
 def _with_checks(table: Table, added: int | None, verified: str | None) -> tuple[Table, str]:
-    """Name the column of checks, and add it if the table lacks it."""
+    """Name the column of checks, and add it if need be; ``added`` is an earlier run's."""
     empty = pd.Series([None] * len(table), dtype=object)
     if verified is None:
         name = free_name(table, CHECKS) if added is None else table.names[added]

@@ -17,6 +17,7 @@ from liois.ranking.columns import (
 from liois.ranking.identifiers import MAX_ROWS_IN_A_CASE, MIN_DISTINCT, has_identifier_name
 from liois.ranking.label_column import LabelColumn, read_label_column
 from liois.ranking.leaks import find_leaks
+from liois.ranking.output import split_results
 from liois.tables.kinds import MIXED_UNITS, Typed
 from liois.tables.reading import Source, read_table
 from liois.tables.spelling import fold_name, list_names
@@ -59,7 +60,7 @@ class LabeledRows(Rows):
     def read_other(self, source: Source, **reading: Any) -> Rows:
         """Read a second table's columns as this one's were, with the options of ``read_table``."""
         names = [self.table.names[column] for column in self.typed]
-        table = read_table(source, names, **reading)
+        table, _ = split_results(read_table(source, names, **reading))
         if missing := list_names([name for name in names if not table.matches(name)]):
             raise ValueError(f"{table.name} lacks columns that the model uses: {missing}")
         columns = list(map(table.find, names))
@@ -81,7 +82,7 @@ class LabeledRows(Rows):
 
 
 def read_labeled(
-    source: Source,
+    table: Table,
     label: str,
     *,
     verified: str | None = None,
@@ -93,13 +94,11 @@ def read_labeled(
     drop: Any = (),
     keep: Any = (),
     ranked_before: bool = False,
-    **reading: Any,
 ) -> LabeledRows:
-    """Read the table, its labels and its features; ``rank_table`` describes the options.
+    """Read the labels and the features; ``rank_table`` describes the options.
 
     If it was ``ranked_before``, a column that looks like checks is no feature even if unnamed.
     """
-    table = read_table(source, [str(label)], **reading)
     label_column = table.find(str(label))
     checks, case = (None if name is None else table.find(str(name)) for name in (verified, group))
     yes, no, blank = map(_listed, (positive, negative, unlabeled))

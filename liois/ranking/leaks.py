@@ -113,9 +113,8 @@ def _likeness(columns: Iterable[pd.Series], yes: np.ndarray) -> np.ndarray:
     """Score each row by how many yes rows share its values, summed over the columns."""
     score = np.zeros(len(yes))
     for groups in map(bins, columns):
-        score += np.log((np.bincount(groups, yes) + 1) / (np.bincount(groups) * yes.mean() + 1))[
-            groups
-        ]
+        lift = (np.bincount(groups, yes) + 1) / (np.bincount(groups) * yes.mean() + 1)
+        score += np.log(lift)[groups]
     return score
 
 

@@ -18,12 +18,12 @@ RANKS = {
     "likeliest_blanks": "blank_rank",
     "doubted": "doubt_rank",
 }
-_ROUND_COLUMNS = ("next_rank", "check_round", *AUDIT_COLUMNS)
+ROUND_COLUMNS = ("next_rank", "check_round", *AUDIT_COLUMNS)
 _UNMISTAKABLE = ("suspect_rank", "blank_rank", "doubt_rank", "probability_given_label")
 # A user's column may have any of the other names, so a column is ours only beside a companion.
 _COMPANIONS = {
     **{name: {name} for name in _UNMISTAKABLE},
-    **{name: set(_ROUND_COLUMNS) - {name} for name in _ROUND_COLUMNS},
+    **{name: set(ROUND_COLUMNS) - {name} for name in ROUND_COLUMNS},
     "probability": {"suspect_rank", "probability_given_label"},
     "reasons": {"blank_rank", "probability_given_label"},
 }
@@ -50,11 +50,6 @@ def split_results(table: Table) -> tuple[Table, pd.DataFrame]:
 def last_checks(table: Table) -> int | None:
     """Find the column with the name that a run gives its checks, and the highest number."""
     return next(reversed(_numbered(table, CHECKS).values()), None)
-
-
-def added_checks(table: Table, earlier: pd.DataFrame) -> int | None:
-    """Find the column for checks that came with the ``earlier`` results."""
-    return last_checks(table) if set(earlier) & set(_ROUND_COLUMNS) else None
 
 
 def named_for(table: Table, results: pd.DataFrame) -> pd.DataFrame:

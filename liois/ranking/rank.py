@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -14,22 +13,21 @@ from liois.auto import AutoLIoISClassifier
 from liois.progress import steps
 from liois.ranking.checks import read_round
 from liois.ranking.handover import hand_over
-from liois.ranking.output import split_results, with_results
+from liois.ranking.output import with_results
 from liois.ranking.page import Page
-from liois.ranking.saving import CONTENTS, check_files, write_files
-from liois.ranking.scores import Scores
+from liois.ranking.saving import destinations, write_files
+from liois.ranking.scores import Scores, fit_model
 from liois.ranking.sparing import spare_checks
 from liois.ranking.summary import summarise
 from liois.tables.reading import Source, read_table
 from liois.tables.spelling import printable
+from liois.tables.table import Table
 from liois.tables.writing import check_room
 from liois.templates import render
 from liois.threads import one_blas_thread
 
-# The options that each step takes.
-READING = ("encoding", "decimal")
+# The options that say what the columns mean, and those that say how the labels arose.
 COLUMNS = ("label", "verified", "positive", "negative", "unlabeled", "id", "group", "drop", "keep")
-SCORING = ("seed", "top", "recall", "new_audit", "quality")
 MODEL = ("missed", "prior", "selection", "doubt_yes")
 
 
@@ -78,7 +76,7 @@ class Ranking:
         rows = self.page.scores.job.rows.read_other(other, sheet=sheet, **self._reading)
         for note in rows.notes:
             warnings.warn(f"{rows.table.name}: {note}", stacklevel=2)
-        return with_results(split_results(rows.table)[0], self.page.scores.of_other(rows))
+        return with_results(rows.table, self.page.scores.of_other(rows))
 
     def __repr__(self) -> str:
         return render("ranking/report.txt", summary=self.summary, safe=printable)
@@ -201,47 +199,33 @@ def rank_table(
     >>> ranking.summary["left"]["measured"]
     False
     """
-    if isinstance(answers, str | PathLike | pd.DataFrame):
+    if isinstance(answers, str | PathLike | pd.DataFrame | Table):
         answers = [answers]
     answers = list(answers or ())
-    options = dict(locals())
-    reading, columns, scoring = (
-        {name: options[name] for name in names} for names in (READING, COLUMNS, SCORING + MODEL)
-    )
-    files = {name: Path(options[name]) for name in CONTENTS if options[name] is not None}
-    _check_numbers(options)
-    check_files(files, [table, score, *answers])
+    options, reading = dict(locals()), {"encoding": encoding, "decimal": decimal}
+    check_count(top, "top", 0)
+    check_count(seed, "seed", 0)
+    if recall is not None:
+        check_number(recall, "recall", 0, 1)
+    files = destinations(options, sources=[table, score, *answers])
 
     with steps(4, show=progress) as step, one_blas_thread():
         step("reading")
         cells = read_table(table, [str(label)], sheet=sheet, **reading)
-        job = read_round(cells, answers, **columns)
+        job = read_round(cells, answers, **{name: options[name] for name in COLUMNS})
         other = None if score is None else job.rows.read_other(score, sheet=score_sheet, **reading)
         if "out" in files:
             check_room(files["out"], (other or job.rows).table)
             spare_checks(files["out"], other or job.rows, job.rows)
 
         step(f"scoring {len(cells):,} rows")
-        scores = Scores(job, **scoring)
-        scored = other and (other, scores.of_other(other))
+        model = fit_model(job.rows, seed, **{name: options[name] for name in MODEL})
+        scores = Scores(job, model, other, seed, top, recall, new_audit, quality)
 
         step("reporting")
-        summary = summarise(
-            scores, scored, top, hand_over(options, rank_table.__kwdefaults__ or {})
-        )
-        summary["written"] = {str(path): CONTENTS[name] for name, path in files.items()}
+        summary = summarise(scores, top, files, hand_over(options, rank_table.__kwdefaults__ or {}))
         page = Page(summary, scores)
 
         step("writing")
-        rows, results = scored or (job.rows, scores.results)
-        write_files(files, split_results(rows.table)[0] if other else rows.table, results, page)
-    ranked = with_results(job.rows.table, scores.results)
-    return Ranking(ranked, summary, scores.model, page, reading)
-
-
-def _check_numbers(options: dict[str, Any]) -> None:
-    for name in "top", "seed":
-        check_count(options[name], name, 0)
-    for name in "prior", "recall":
-        if options[name] is not None:
-            check_number(options[name], name, 0, 1)
+        write_files(files, page)
+    return Ranking(with_results(job.rows.table, scores.results), summary, model, page, reading)

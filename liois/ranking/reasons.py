@@ -1,31 +1,32 @@
 """Say why a row scores as it does: put typical values in one column, and see what it loses."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS as STOP_WORDS
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from liois.features.sampling import subsample
 from liois.ranking.association import bins, is_text, word_matrix
 from liois.ranking.inputs import Rows
 from liois.tables.spelling import WORD, shorten
 
-MAX_SAMPLE, MAX_SHUFFLED = 1000, 200
-# So many columns are shuffled, and so many of the most important are tried as reasons.
+MAX_SAMPLE, MAX_WEIGHED = 1000, 200
+# So many columns are weighed, and so many of the most important are tried as reasons.
 MAX_COLUMNS, MAX_TRIED = 20, 10
 TYPICAL_VALUES, MAX_REASONS = 2, 3
 # So many words are named as a reason, and so many are marked on the page.
 MAX_WORDS, MAX_MARKED = 3, 8
-# A word must lean this far, and this share of what the best one does, and not be in most rows.
-MIN_LEANING, MIN_WORD_SHARE, MAX_WORD_ROWS = 2.0, 0.3, 0.5
+# A word must lean this far, and this share of what the best one does, in some rows but not most.
+MIN_LEANING, MIN_WORD_SHARE, MIN_WORD_ROWS, MAX_WORD_ROWS = 2.0, 0.3, 3, 0.5
+# Markup, a single letter and the pieces of "didn't" tell a reader nothing.
+NO_WORD = re.compile(r"</?\w+ ?/?>|&#?\w+;|\b[a-z]+['’]t\b|['’](ve|ll|re)\b|\b[a-z\d]\b", re.I)
+FILLER = ENGLISH_STOP_WORDS | {"did", "does", "got", "just"}
 # A reason must move the log odds by this much, and by this share of what the best one does.
 MIN_LOSS, MIN_SHARE = 0.02, 0.1
-MAX_CELL = 40
 NO_REASON = "nothing stands out"
 
 
@@ -39,20 +40,14 @@ class Explainer:
 
     @cached_property
     def importance(self) -> dict[str, float]:
-        """Share out among the columns how far the scores move when one is shuffled."""
+        """Share out among the columns how much the rows differ in what they owe to each."""
         # Only some columns are worth the predictions: text, and those that go with the score.
-        scores, sample = pd.Series(self._scores), self._sample.head(MAX_SHUFFLED)
-        closeness = {
-            name: np.inf
-            if is_text(column)
-            else scores.groupby(bins(column)).transform("mean").var()
-            for name, column in self._sample.items()
-        }
-        names = pd.Series(closeness).nlargest(MAX_COLUMNS).index
-        shuffled = [(name, sample[name].array[np.roll(sample.index, 1)]) for name in names]
-        changes = self._scores_with(sample, shuffled) - self._scores[: len(sample)]
-        moved = pd.Series(np.sqrt(np.mean(changes**2, axis=1)), names)
-        return (moved[moved > 0] / moved.sum()).sort_values(ascending=False).to_dict()
+        scores, closeness = pd.Series(self._scores), pd.Series(np.inf, self._sample.columns)
+        for name in (name for name in self._sample if not is_text(self._sample[name])):
+            closeness[name] = scores.groupby(bins(self._sample[name])).transform("mean").var()
+        names = closeness.nlargest(MAX_COLUMNS).index
+        spread = self._losses(self._sample.head(MAX_WEIGHED), names).std(ddof=0)
+        return (spread[spread > 0] / spread.sum()).sort_values(ascending=False).to_dict()
 
     def reasons(self, rows: Rows, positions: np.ndarray, signs: np.ndarray) -> list[str]:
         """Name what raises each of these rows most or, where its sign is -1, what lowers it."""
@@ -60,11 +55,7 @@ class Explainer:
         if not tried or not len(positions):
             return [NO_REASON] * len(positions)
         X = rows.X.iloc[positions].reset_index(drop=True)
-        typical = [(name, *each) for name in tried for each in _typical(self._sample[name])]
-        names, values, weights = zip(*typical, strict=True)
-        changed = self._scores_with(X, list(zip(names, values, strict=True)))
-        losses = pd.DataFrame(signs * (self.score(X) - changed) * np.c_[list(weights)])
-        losses = losses.groupby(np.array(names)).sum().T
+        losses = self._losses(X, tried).mul(signs, axis="index")
 
         def spell(row: int, name: str) -> str:
             cell = _cell(rows, positions[row], name)
@@ -79,7 +70,7 @@ class Explainer:
             return f"{said} (typical: {self._middles[name]})"
 
         return [
-            "; ".join(spell(row, name) for name in _greatest(loss, MAX_REASONS)) or NO_REASON
+            "; ".join(spell(row, name) for name in _greatest(loss)) or NO_REASON
             for row, loss in losses.iterrows()
         ]
 
@@ -97,12 +88,11 @@ class Explainer:
         standard = (self._scores - self._scores.mean()) / (self._scores.std() or 1)
         leanings = {}
         for name in (name for name in self.importance if is_text(self._sample[name])):
-            holds, words = word_matrix(self._sample[name])
+            holds, words = word_matrix(self._sample[name].map(partial(NO_WORD.sub, " ")))
             counts = holds.sum(axis=0)
             z_scores = pd.Series(standard @ holds / np.sqrt(counts), words)
-            filler = (counts > MAX_WORD_ROWS * len(standard)) | z_scores.index.isin(STOP_WORDS)
-            initials = z_scores.index.astype(str).str.fullmatch(r"[a-z\d]")
-            leanings[name] = z_scores[~filler & ~initials].to_dict()
+            usable = (counts >= MIN_WORD_ROWS) & (counts <= MAX_WORD_ROWS * len(standard))
+            leanings[name] = z_scores[usable & ~z_scores.index.isin(FILLER)].to_dict()
         return leanings
 
     @cached_property
@@ -122,12 +112,16 @@ class Explainer:
     def _scores(self) -> np.ndarray:
         return self.score(self._sample)
 
-    def _scores_with(self, X: pd.DataFrame, changes: list[tuple[str, Any]]) -> np.ndarray:
-        """Score the rows once for each change to a column."""
-        copies = [X.copy() for _ in changes]
-        for copy, (name, values) in zip(copies, changes, strict=True):
-            copy[name] = pd.Series(values, X.index, X[name].dtype)
-        return self.score(pd.concat(copies, ignore_index=True)).reshape(len(changes), -1)
+    def _losses(self, X: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+        """Return what each row's score loses when each of these columns is made typical."""
+        typical = [(name, *each) for name in names for each in _typical(self._sample[name])]
+        copies = [X.copy() for _ in typical]
+        for copy, (name, value, _) in zip(copies, typical, strict=True):
+            copy[name] = pd.Series(value, X.index, X[name].dtype)
+        scores = self.score(pd.concat([X, *copies], ignore_index=True)).reshape(-1, len(X))
+        columns, _, weights = zip(*typical, strict=True)
+        losses = pd.DataFrame((scores[0] - scores[1:]) * np.c_[list(weights)])
+        return losses.groupby(np.array(columns)).sum().T
 
 
 def _typical(column: pd.Series) -> list[tuple[object, float]]:
@@ -140,8 +134,8 @@ def _typical(column: pd.Series) -> list[tuple[object, float]]:
     return list((counts / counts.sum()).items())
 
 
-def _greatest(losses: pd.Series, most: int) -> list[str]:
-    return losses[losses >= max(MIN_LOSS, MIN_SHARE * losses.max())].nlargest(most).index.tolist()
+def _greatest(losses: pd.Series) -> pd.Index:
+    return losses[losses >= max(MIN_LOSS, MIN_SHARE * losses.max())].nlargest(MAX_REASONS).index
 
 
 def _cell(rows: Rows, position: int, name: str) -> str:
@@ -150,4 +144,4 @@ def _cell(rows: Rows, position: int, name: str) -> str:
     if re.fullmatch(r"-?\d+\.(\d{7,}(e-\d+)?|0)", cell):
         number = float(cell)
         cell = np.format_float_positional(number, 4, fractional=abs(number) >= 1, trim="-")
-    return shorten(cell if len(cell) <= MAX_CELL else f"{cell[: MAX_CELL - 3]}...")
+    return shorten(cell)

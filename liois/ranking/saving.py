@@ -4,22 +4,21 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from os import PathLike
 from pathlib import Path
-
-import pandas as pd
+from typing import Any
 
 from liois.ranking.output import named_for
 from liois.ranking.page import Page
 from liois.tables.destinations import check_destinations, whole_or_nothing
 from liois.tables.reading import Source
-from liois.tables.table import Table
 from liois.tables.writing import output_format, write_table
 
-CONTENTS = {"out": "the ranked rows", "plot": "the scores by kind of row", "report": "the page"}
+OUTPUTS = ("out", "plot", "report")
 PLOT_SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 
 
-def check_files(files: dict[str, Path], sources: Sequence[Source | None]) -> None:
-    """Refuse a name that cannot be written, or that would overwrite a source."""
+def destinations(options: dict[str, Any], sources: Sequence[Source | None]) -> dict[str, Path]:
+    """Return the files to write, unless one cannot be written or would overwrite a source."""
+    files = {name: Path(options[name]) for name in OUTPUTS if options[name] is not None}
     inputs = [Path(source) for source in sources if isinstance(source, str | PathLike)]
     check_destinations(list(files.values()), inputs)
     if "out" in files:
@@ -27,15 +26,17 @@ def check_files(files: dict[str, Path], sources: Sequence[Source | None]) -> Non
     for name, suffixes in {"plot": PLOT_SUFFIXES, "report": (".html", ".htm")}.items():
         if name in files and files[name].suffix.lower() not in suffixes:
             raise ValueError(f"the name of the {name} must end in {' or '.join(suffixes)}")
+    return files
 
 
-def write_files(files: dict[str, Path], table: Table, results: pd.DataFrame, page: Page) -> None:
+def write_files(files: dict[str, Path], page: Page) -> None:
     """Write those of the table, the plot and the page that have a file."""
     with ExitStack() as stack:
         for name, path in files.items():
             file = stack.enter_context(whole_or_nothing(path))
             if name == "out":
-                write_table(file, output_format(path), table, named_for(table, results))
+                rows, results = page.scores.scored or (page.scores.job.rows, page.scores.results)
+                write_table(file, output_format(path), rows.table, named_for(rows.table, results))
             elif name == "report":
                 file.write(page.html().encode(errors="replace"))
             else:

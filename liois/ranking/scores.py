@@ -19,20 +19,20 @@ MIN_EXPLAINED = 200
 
 
 class Scores:
-    """A round's model, fitted with its ``options``, and all that follows from it."""
+    """All that follows from a round's fitted model."""
 
     def __init__(
         self,
         job: Round,
+        model: AutoLIoISClassifier,
+        other: Rows | None,
         seed: int,
         top: int,
         recall: float | None,
         new_audit: bool,
         quality: bool,
-        **options: Any,
     ) -> None:
-        self.job, y, verified = job, job.rows.labels.y, job.rows.labels.verified
-        self.model = model = _fit(job.rows, seed, **options)
+        self.job, self.model, y, verified = job, model, job.rows.labels.y, job.rows.labels.verified
         #: The positions of the rows of each list, in the order to check them.
         self.lists = _lists(model, job.rows.labels.rows, job.first_copy)
         earlier = job.earlier.drop(columns="audit_rank" if new_audit else [], errors="ignore")
@@ -43,6 +43,8 @@ class Scores:
         self.explained = max(top, MIN_EXPLAINED)
         #: The columns to add to the table.
         self.results = self._results()
+        #: The second table, if there is one, and the columns to add to it.
+        self.scored = None if other is None else (other, self.of_other(other))
 
     def of_other(self, rows: Rows) -> pd.DataFrame:
         """Return the columns to add to a second table, whose rows all count as blank."""
@@ -73,7 +75,8 @@ class Scores:
         return results.assign(reasons=pd.Series(reasons, first, dtype="string"))
 
 
-def _fit(rows: LabeledRows, seed: int, doubt_yes: bool, **options: Any) -> AutoLIoISClassifier:
+def fit_model(rows: LabeledRows, seed: int, doubt_yes: bool, **options: Any) -> AutoLIoISClassifier:
+    """Fit the estimator, or say in the table's terms why it cannot learn."""
     labels = rows.labels
     model = AutoLIoISClassifier(random_state=seed, trust_yes=not doubt_yes, **options)
     if (n_yes := np.sum(labels.known == 1)) < model.min_positives:

@@ -27,19 +27,17 @@ def spare_checks(out: Path, new: Rows, rows: LabeledRows) -> None:
     if len(sheets) > 1:
         raise ValueError(f"{out} has {len(sheets)} sheets, which would be lost; {ADVICE}")
     for old, earlier in map(split_results, sheets):
-        keys = _keys(old, new)
+        old_keys, new_keys = _keys(old, new)
         for column, name in enumerate(old.names):
-            there = _answers(old, column, rows.labels, keys[0])
-            there = there[_typed_by_checker(old, column, earlier, new, rows)]
-            here = {
-                answer
-                for same in new.table.matches(name) * (not there.empty)
-                for answer in _answers(new.table, same, rows.labels, keys[1]).items()
-            }
-            if lost := len(set(there.items()) - here):
+            if not (typed := _typed_by_checker(old, column, earlier, new, rows)).any():
+                continue
+            lost = set(_answers(old, column, rows.labels, old_keys)[typed].items())
+            for same in new.table.matches(name):
+                lost -= set(_answers(new.table, same, rows.labels, new_keys).items())
+            if lost:
                 raise ValueError(
-                    f"{out} holds checks in {name!r} that {new.table.name} lacks, and {lost:,} "
-                    f"would be lost; to use them, rank {out} and {ADVICE}"
+                    f"{out} holds checks in {name!r} that {new.table.name} lacks, and "
+                    f"{len(lost):,} would be lost; to use them, rank {out} and {ADVICE}"
                 )
 
 

@@ -1,7 +1,7 @@
 """Collect a run's findings as plain data: the content of the reports and of the JSON."""
 
 import math
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
 import numpy as np
@@ -20,11 +20,10 @@ from liois.templates import passages
 Summary = dict[str, Any]
 
 FORECAST_ROWS = (10, 50, 100)
+CONTENTS = {"out": "the ranked rows", "plot": "the scores by kind of row", "report": "the page"}
 
 
-def summarise(
-    scores: Scores, scored: tuple[Rows, pd.DataFrame] | None, top: int, handover: Summary
-) -> Summary:
+def summarise(scores: Scores, top: int, files: dict[str, Path], handover: Summary) -> Summary:
     """Describe the table, the model, the counts, and the ``top`` rows of each list."""
     rows, counts = scores.job.rows, scores.counts
     summary = _describe_table(scores.job) | _describe_model(scores) | counts.summary
@@ -34,8 +33,9 @@ def summarise(
     for name, order in scores.lists.items():
         summary[name] = _entries(rows, scores.results, order[:top], name)
     summary |= {"handover": handover, "notes": [*rows.notes]}
-    if scored:
-        other, results = scored
+    summary["written"] = {str(path): CONTENTS[name] for name, path in files.items()}
+    if scores.scored:
+        other, results = scores.scored
         summary["scored"] = {
             "table": other.table.name,
             "rows": len(results),

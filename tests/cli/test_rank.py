@@ -1,6 +1,7 @@
 """The whole command. Spellings are tested where they are read, since a fit is slow."""
 
 import inspect
+import io
 import json
 import os
 import subprocess
@@ -168,9 +169,9 @@ def test_the_report_shows_what_the_summary_holds(from_python):
         assert phrase in report
 
 
-def test_the_plot_counts_each_kind_of_row():
-    figure = plot.draw({"yes": [0.9, 1], "no": [], "blank": [0, 0.5, 0.5]})
-    assert [sum(bar.get_height() for bar in panel.patches) for panel in figure.axes] == [2, 3]
+def test_the_plot_counts_each_kind_of_row(from_python):
+    panels = plot.save_plot(io.BytesIO(), "svg", from_python[1].page.scores).axes
+    assert [sum(bar.get_height() for bar in panel.patches) for panel in panels] == [21, 31, 120]
 
 
 def test_a_second_table_is_scored_by_column_name(full_run, frame, rank_frame):

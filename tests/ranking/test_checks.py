@@ -112,6 +112,11 @@ def test_an_id_stays_text_and_finds_its_row(name, from_page):
     assert checks_of(read(table, [file])) == {6: 1}
 
 
+def test_an_id_is_found_however_its_accents_are_stored(save):
+    table, file = cases().replace({"C6": "Zo\u00eb"}), save("case_id,checked\nZoe\u0308,fraud\n")
+    assert checks_of(read(table, [file])) == {6: 1}
+
+
 def test_answers_that_do_not_fit_are_refused_by_name(from_page, save):
     table, unnamed = cases(), cases().drop(columns="case_id")
     file, by_row = from_page(table, {2: "yes"}), from_page(unnamed, {2: "yes"}, "rows.csv")
@@ -128,6 +133,7 @@ def test_answers_that_do_not_fit_are_refused_by_name(from_page, save):
         (table[3:], [file], "'C2' is not in the DataFrame"),
         (unnamed.sort_values("amount"), [by_row], "rows.csv, row 2: row '2' .* rows have moved"),
         (unnamed, [file], "answers.csv is not for the DataFrame"),
+        (table, [save("case_id,checked\nC2,\n", "none.csv")], "none.csv has no answer"),
         (table, [save("case_id,checked\nC2,maybe\n")], "row 2: column 'checked' has 'maybe'"),
     ]:
         with pytest.raises(ValueError, match=message):

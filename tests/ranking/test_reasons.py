@@ -17,7 +17,8 @@ def rows(prepare):
             "Tenure": rng.integers(10, 70, 400).astype(float),
             "Contract": rng.choice(["Month-to-month", "One year", "Two year"], 400),
             "note": np.char.add(
-                notes, np.where(np.arange(400) % 10 == 3, " the REFUND now", " now")
+                notes,
+                np.where(np.arange(400) % 10 == 3, " I didn't get a REFUND<br /> now", " get now"),
             ),
             "opened": pd.Timestamp("2020") + pd.to_timedelta(rng.integers(0, 999, 400), "D"),
             **{f"noise {number}": rng.normal(size=400) for number in range(30)},

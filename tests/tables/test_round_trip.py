@@ -12,7 +12,6 @@ import pytest
 from openpyxl.utils.escape import unescape
 from pyarrow import parquet
 
-from liois.ranking.inputs import read_labeled
 from liois.tables.kinds import OPEN_MARK
 from liois.tables.reading import read_table
 from liois.tables.writing import write_table
@@ -159,8 +158,8 @@ def test_numbers_from_text_are_shown_as_they_were_written(save, tmp_path):
 
 
 @pytest.mark.parametrize("written", ["xlsx", "parquet"])
-def test_an_id_is_text_even_if_a_number_format_would_show_it(written, save, tmp_path):
-    rows = read_labeled(save("id,x,bug\n1.10,1,yes\n1.11,2,no\n1.20,3,\n"), "bug")
+def test_an_id_is_text_even_if_a_number_format_would_show_it(written, save, prepare, tmp_path):
+    rows = prepare(save("id,x,bug\n1.10,1,yes\n1.11,2,no\n1.20,3,\n"))
     assert list(rewritten(rows.table, tmp_path / f"out.{written}")["id"]) == [
         "1.10",
         "1.11",
@@ -173,15 +172,15 @@ def test_old_parquet_times_keep_their_centuries(written, tmp_path):
     times = [datetime(9999, 12, 31), datetime(1, 1, 1)]
     source = pa.table({"until": times, "bug": ["yes", "no"]})
     parquet.write_table(source, tmp_path / "in", use_deprecated_int96_timestamps=True)
-    table = read_labeled(tmp_path / "in", "bug").table
+    table = read_table(tmp_path / "in", ["bug"])
     after = rewritten(table, tmp_path / f"out.{written}")["until"]
     assert list(map(str, after)) == list(map(str, times))
 
 
-def test_parquet_lists_and_short_floats_reach_a_workbook_and_the_model(tmp_path):
+def test_parquet_lists_and_short_floats_reach_a_workbook_and_the_model(prepare, tmp_path):
     columns = {"tags": [["a"], ["b"]] * 2, "x": np.float32([0.13, 2] * 2), "bug": ["yes", "no"] * 2}
     parquet.write_table(pa.table(columns), tmp_path / "in")
-    rows = read_labeled(tmp_path / "in", "bug", keep="tags")
+    rows = prepare(tmp_path / "in", keep="tags").rows
     assert rows.read_other(tmp_path / "in").X.equals(rows.X)
     after = rewritten(rows.table, tmp_path / "out.xlsx")
     assert (after["tags"][0], after["x"][0]) == ("['a']", 0.13)
