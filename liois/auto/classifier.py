@@ -1,6 +1,7 @@
 """Our estimator: stack several learners out of fold, and read them through one label model."""
 
 from dataclasses import replace
+from functools import partial
 from numbers import Real
 from typing import Any, Self
 
@@ -13,24 +14,20 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from liois.arguments import check_choice, check_count
+from liois.auto.committee import KERNELS, Committee
 from liois.auto.encoding import take
 from liois.auto.inference import Evidence, infer
 from liois.auto.outlook import UNFAMILIAR, Outlook
-from liois.auto.recipe import Recipe
-from liois.auto.sample import Sample, draw_sample
 from liois.auto.scorer import Scorer
-from liois.auto.selection import SELECTIONS, Focus, noes_stand_apart
-from liois.auto.stack import CONTRASTS, Stack, fit_members
+from liois.auto.selection import SELECTIONS, noes_mislead
+from liois.auto.stack import CONTRASTS, PRIOR_WEIGHTS, Stack, fit_members
+from liois.auto.training import Training, choose_training
 from liois.base import PartialLabelClassifier, choose_fallback
-from liois.features.sampling import subsample
 from liois.labels import Labels, read_checks
 from liois.priors import estimate_prior
 
-BORROWED_PER_YES, MIN_BORROWED = 4, 100
 # Where the labels say nothing of the share, it takes this many checked blanks to bound it.
 ENOUGH_CHECKS = 30
-# Blanks that score this far along from the noes to the yeses discredit noes that stand apart.
-LIKE_YESES = 0.75
 
 
 class AutoLIoISClassifier(PartialLabelClassifier):
@@ -121,7 +118,7 @@ class AutoLIoISClassifier(PartialLabelClassifier):
     """
 
     min_positives = 3
-    _recipe = Recipe()
+    _members, _kernels = tuple(PRIOR_WEIGHTS), KERNELS  # the ablation study takes some away
 
     def __init__(
         self,
@@ -197,7 +194,7 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         Parameters
         ----------
         X : DataFrame, array-like or sparse matrix of shape (n_rows, n_features)
-            Rows with the columns seen in ``fit``.
+            Encoded with the columns seen in ``fit``.
 
         Returns
         -------
@@ -227,7 +224,7 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         chosen, cases = self._scored[rows], self.cases_[rows]
         settled = (chosen.check != 0) | (chosen.label > 0) & self.trust_yes
         found = int(self.positive_proba_[rows][settled].sum())
-        unknown = ~settled & np.isin(chosen.label, self._unbounded)
+        unknown = ~settled & self._untold[rows]
         bounded = ~settled & ~unknown
         low, high = self._outlook.count_range(chosen[bounded], cases[bounded])
         return found + max(low - self._lone_finds, 0), found + high + int(unknown.sum())
@@ -253,80 +250,56 @@ class AutoLIoISClassifier(PartialLabelClassifier):
     ) -> None:
         self.fallback_ = choose_fallback(label)
         rng = check_random_state(self.random_state)
-        sample = draw_sample(X, label, check, groups, self.max_unlabeled, rng)
+        training = choose_training(X, label, check, groups, self.max_unlabeled, rng)
         # Checks that all say yes may be the finds alone. They then tell nothing of any rate, and
         # the checks that went untyped lower a count by at most as much as they found.
         self._lone_finds = 0 if (check < 0).any() else int(np.sum((check > 0) & (label <= 0)))
-        taught = self._with_borrowed_noes(sample, rng) if self.fallback_ == "pu" else sample.label
-        known = np.where(sample.check, sample.check, taught)
-        blanks = sample.fair & (self.fallback_ != "supervised")
-        members = fit_members(
-            sample, known, blanks, self.estimator, self.max_labeled, self._recipe, rng
-        )
-        stack = Stack(members, known, sample.case)
-        self._scorer, selection, gain = Scorer(sample, stack), self.selection, 0.0
+        taught = training.borrow_noes(rng) if self.fallback_ == "pu" else training.label
+        known = np.where(training.check, training.check, taught)
+        committee = partial(Committee, training.nodes, self.max_labeled, self._kernels, rng)
+        members = fit_members(training, known, self.estimator, committee, self._members, rng)
+        stack = Stack(members, known, training.case)
+        self._scorer, selection, gain = Scorer(training, stack), self.selection, 0.0
         if self.fallback_:
             selection = "unknown" if self.fallback_ == "pu" else "random"
-        elif (focus := self._first_focus(sample)) and self._noes_mislead(sample, focus):
-            stack.keep(dict.fromkeys(set(CONTRASTS) & set(members) or members, 1))
-            self._scorer, selection = Scorer(sample, stack), "unknown"
-            taught = self._with_borrowed_noes(sample, rng)
-        elif focus:
-            gain = focus.gain
+        elif focus := self._scorer.first_focus(training):
+            gain, may_doubt = focus.gain, selection == "auto" and (self.prior or 0) <= 0.5
+            if may_doubt and noes_mislead(focus, self._scorer.held_out):
+                stack.keep(dict.fromkeys(set(CONTRASTS) & set(members) or members, 1))
+                self._scorer, selection = Scorer(training, stack), "unknown"
+                taught = training.borrow_noes(rng)
 
-        evidence = self._gather_evidence(sample, taught, selection, gain, rng)
+        self._scored = self._scorer.score_table(X, label, check, training.place)
+        self._untold = np.zeros(len(label), dtype=bool)
+        evidence = self._gather_evidence(training, taught, selection, gain, rng)
         parts, weights = infer(evidence, selection, rng)
         self._outlook = Outlook(parts, list(weights.values()))
-        self._scored = self._scorer.score_table(X, label, check, sample.place)
         weights = {"class": 1.0} if selection == "unknown" else weights
         self.selection_ = max(weights, key=weights.__getitem__)
         self.selection_weights_ = {name: float(weights.get(name, 0)) for name in SELECTIONS}
         self.member_weights_, self.kernel_weights_ = stack.weights, stack.kernel_weights()
-        self.cases_ = sample.cases
+        self.cases_ = training.cases
         self._judge_rows(evidence.prior)
 
-    def _with_borrowed_noes(self, sample: Sample, rng: np.random.RandomState) -> np.ndarray:
-        """Return the yeses, with some unchecked blanks standing in as the noes."""
-        taught, found = np.maximum(sample.label, 0), np.sum((sample.label > 0) | (sample.check > 0))
-        unchecked = np.flatnonzero(sample.fair & (sample.check == 0))
-        taught[subsample(unchecked, max(BORROWED_PER_YES * found, MIN_BORROWED), rng)] = -1
-        return taught
-
-    def _first_focus(self, sample: Sample) -> Focus | None:
-        """Tell the labeled rows from those that began blank, whether checked since or not."""
-        labeled = sample.label != 0
-        if not sample.check[~labeled].any():
-            return self._scorer.focus
-        if not sample.fair.any():
-            return None
-        return Focus(sample.task(labeled, labeled | sample.fair), self._scorer.held_out.score)
-
-    def _noes_mislead(self, sample: Sample, focus: Focus) -> bool:
-        """Tell whether only the noes were picked by their columns, so that they teach nonsense."""
-        if self.selection != "auto" or (self.prior or 0) > 0.5:
-            return False
-        score = self._scorer.held_out.score
-        yes, no, blank = (score[sample.label == kind].mean() for kind in (1, -1, 0))
-        return blank - no > LIKE_YESES * (yes - no) and noes_stand_apart(focus, sample.label)
-
     def _gather_evidence(
-        self, sample: Sample, taught: np.ndarray, selection: str, gain: float, rng: Any
+        self, training: Training, taught: np.ndarray, selection: str, gain: float, rng: Any
     ) -> Evidence:
         rows, prior, missed = self._scorer.held_out, self.prior, self.missed
         rows = replace(rows, label=taught, check=rows.check * (not self._lone_finds))
-        like_blanks = sample.fair if sample.fair.any() else sample.label != 0
-        blanks = replace(rows, label=0 * taught)[like_blanks]
-        self._unbounded: tuple[int, ...] = ()
+        like_blanks = training.fair if training.fair.any() else training.label != 0
         if selection == "unknown":
             # Yeses and blanks alone leave the share open, so the probabilities start from a guess.
-            unit, yes = sample.rows.unit, taught > 0
+            unit, yes = training.rows.unit, taught > 0
             guess = prior or estimate_prior(unit[yes], unit[like_blanks], random_state=rng)
             hidden = guess * np.sum(taught < 0)
             missed = float(hidden / (hidden + max(yes.sum(), 1)))
-            checked = rows.count @ ((rows.check != 0) & (sample.label == 0)) >= ENOUGH_CHECKS
-            self._unbounded = (-1,) if checked or prior else (-1, 0)
+            checked = rows.count @ ((rows.check != 0) & (training.label == 0)) >= ENOUGH_CHECKS
+            # Only checks can then bound a count, and only among the kinds of row that they reach.
+            unreached = (self._scored.beyond >= UNFAMILIAR) | (not checked)
+            self._untold = (self._scored.label < 0) | unreached & (prior is None)
             prior = prior if checked else guess
         known = rows[(rows.label != 0) | (rows.check != 0)]
+        blanks = replace(rows, label=0 * taught)[like_blanks]
         return Evidence(known, blanks, gain, prior, missed, self.trust_yes)
 
     def _judge_rows(self, share: float | None) -> None:

@@ -5,12 +5,27 @@ from itertools import chain
 import numpy as np
 from scipy.special import softmax
 
-from liois.auto.encoding import Rows
+from liois.auto.encoding import Encoded
 from liois.auto.members import Task
 from liois.auto.propagation import propagate
 from liois.auto.views import Views
 from liois.features.sampling import subsample, subsample_by_kind
 
+Kernel = tuple[str, ...]
+
+# A kernel is one of the feature maps in `Views`, or several side by side.
+KERNELS: tuple[Kernel, ...] = (
+    ("principal",),
+    ("wide",),
+    ("narrow",),
+    ("graph",),
+    ("linear", "narrow"),
+    ("column", "wide"),
+    ("two columns",),
+    ("four columns",),
+    ("linear", "narrow", "graph"),
+    ("principal", "wide", "narrow", "graph"),
+)
 MAX_RANK = 120
 AMPLITUDES = (1.5, 5.0, 16.0)
 HARDNESS = 0.2
@@ -31,17 +46,17 @@ class Committee:
 
     def __init__(
         self,
-        task: Task,
-        nodes: Rows,
+        nodes: Encoded,
         max_labeled: int,
-        kernels: tuple[tuple[str, ...], ...],
+        kernels: tuple[Kernel, ...],
         rng: np.random.RandomState,
+        task: Task,
     ) -> None:
         rows, labels = task.rows, task.used * np.where(task.target, 1, -1)
         fitted = subsample_by_kind(labels, max_labeled, 0, rng)
         kernels = FEW_KERNELS if len(fitted) > MANY_LABELS else kernels
         self.views = Views(rows, labels, rng)
-        self.votes: dict[tuple[str, ...], float] = dict.fromkeys(kernels, 0.0)
+        self.votes: dict[Kernel, float] = dict.fromkeys(kernels, 0.0)
         few = nodes[subsample(np.arange(len(nodes)), SMALL_GRAPH, rng)]
         maps = {n: self.views.learn(n, rows, few, rng) for n in dict.fromkeys(chain(*kernels))}
         self._convene(maps, fitted, labels[fitted])
@@ -50,7 +65,7 @@ class Committee:
             maps["graph"] = self.views.learn("graph", rows, nodes, rng)
             self._convene(maps, fitted, labels[fitted])
 
-    def __call__(self, rows: Rows) -> np.ndarray:
+    def __call__(self, rows: Encoded) -> np.ndarray:
         parts = (self.views.transform(name, rows) @ coef for name, coef in self.coefs.items())
         return self.intercept + np.sum(list(parts), axis=0)
 

@@ -27,7 +27,7 @@ MAX_DENSE_COLUMNS = 300
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class Encoded:
     """Rows as given, scaled to [0, 1], standardised, and as terms, of which most have none."""
 
     raw: Any
@@ -38,8 +38,8 @@ class Rows:
     def __len__(self) -> int:
         return len(self.unit)
 
-    def __getitem__(self, rows: np.ndarray) -> "Rows":
-        return Rows(take(self.raw, rows), self.unit[rows], self.standard[rows], self.terms[rows])
+    def __getitem__(self, rows: np.ndarray) -> "Encoded":
+        return Encoded(take(self.raw, rows), self.unit[rows], self.standard[rows], self.terms[rows])
 
 
 class Encoder:
@@ -68,11 +68,11 @@ class Encoder:
             self.topics = TruncatedSVD(rank, n_iter=3, random_state=seed).fit(terms).components_
         self.scaler = ColumnScaler(self._with_topics(numbers, terms))
 
-    def transform(self, X: Any) -> Rows:
+    def transform(self, X: Any) -> Encoded:
         """Encode rows that have the sample's columns."""
         numbers, terms = self._split(X)
         unit = self.scaler.unit_range(self._with_topics(numbers, terms))
-        return Rows(X, unit, self.scaler.z_scores(unit), terms)
+        return Encoded(X, unit, self.scaler.z_scores(unit), terms)
 
     def _with_topics(self, numbers: np.ndarray, terms: sparse.csr_array) -> np.ndarray:
         return numbers if self.topics is None else np.hstack([numbers, terms @ self.topics.T])

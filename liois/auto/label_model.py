@@ -18,7 +18,7 @@ FLOOR = 1e-4
 
 
 def wrong_and_right(level: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the chances that a label is wrong and right, at odds ``x (1 + x)``, ``x = exp(level)``.
+    """Return the chances that a label is wrong and right: odds of x (1 + x), with x = exp(level).
 
     An even miss rate would make the first ``min(x, 1)``, and these odds round that corner off.
     """

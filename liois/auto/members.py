@@ -16,7 +16,7 @@ from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline
 
-from liois.auto.encoding import Rows, take
+from liois.auto.encoding import Encoded, take
 
 MAX_ROWS_PER_TREE = 10_000
 LIGHTGBM = {
@@ -30,14 +30,14 @@ LIGHTGBM = {
 }
 RANDOMISED = {"feature_fraction_bynode": 0.3, "bagging_fraction": 0.7, "bagging_freq": 1}
 
-Scorer = Callable[[Any], Any]
+Score = Callable[[Any], Any]
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
     """Tell ``target`` from the other rows in ``used``, and hold each of the ``folds`` out."""
 
-    rows: Rows
+    rows: Encoded
     target: np.ndarray
     used: np.ndarray
     case: np.ndarray
@@ -51,7 +51,7 @@ class Folded:
     ``inputs`` names the form of the rows that the models take, or is empty for all forms.
     """
 
-    def __init__(self, task: Task, inputs: str, learn: Callable[[np.ndarray], Scorer]) -> None:
+    def __init__(self, task: Task, inputs: str, learn: Callable[[np.ndarray], Score]) -> None:
         self.inputs, self.models = attrgetter(inputs) if inputs else copy, []
         self.held_out = np.zeros(len(task.rows))
         for fold in np.unique(task.folds):
@@ -62,7 +62,7 @@ class Folded:
             held = np.flatnonzero(task.folds == fold)
             self.held_out[held] = self.models[-1](take(self.inputs(task.rows), held))
 
-    def __call__(self, rows: Rows) -> np.ndarray:
+    def __call__(self, rows: Encoded) -> np.ndarray:
         return np.mean([model(self.inputs(rows)) for model in self.models], axis=0)
 
 
@@ -100,7 +100,7 @@ class Forest:
         if not task.used.all():
             self.held_out[~task.used] = self(task.rows[~task.used])
 
-    def __call__(self, rows: Rows) -> np.ndarray:
+    def __call__(self, rows: Encoded) -> np.ndarray:
         return self._log_odds(self.model.predict_proba(rows.unit)[:, 1])
 
     def _log_odds(self, votes: np.ndarray) -> np.ndarray:
@@ -112,7 +112,7 @@ def boosted(task: Task, rounds: int, **settings: Any) -> Folded:
     settings = LIGHTGBM | settings | {"seed": task.seed}
     binned = lightgbm.Dataset(task.rows.unit, task.target, params=settings)
 
-    def learn(train: np.ndarray) -> Scorer:
+    def learn(train: np.ndarray) -> Score:
         booster = lightgbm.train(settings, binned.subset(train.tolist()), rounds)
         return partial(booster.predict, raw_score=True, num_threads=1)
 

@@ -7,9 +7,9 @@ import numpy as np
 from liois.auto.cases import case_shares
 from liois.auto.encoding import take
 from liois.auto.label_model import Scored
-from liois.auto.sample import Sample
 from liois.auto.selection import Focus
 from liois.auto.stack import Stack
+from liois.auto.training import Training
 
 BLOCK_ROWS = 4096
 # Scores count from this far below that of a typical positive, where the curve of a yes may bend.
@@ -17,17 +17,27 @@ KNEE = 0.5
 
 
 class Scorer:
-    """The fitted members and focus, with ``held_out`` scores of the sample that they learned on."""
+    """The fitted members and focus, with ``held_out`` scores of the rows that they learned on."""
 
-    def __init__(self, sample: Sample, stack: Stack) -> None:
-        self.encoder, self.stack = sample.encoder, stack
-        known, score = np.where(sample.check, sample.check, sample.label), stack.held_out()
+    def __init__(self, training: Training, stack: Stack) -> None:
+        self.encoder, self.stack = training.encoder, stack
+        known, score = np.where(training.check, training.check, training.label), stack.held_out()
         self.origin = score[known > 0].mean() - KNEE
         score = score - self.origin
         everyone = np.ones(len(known), dtype=bool)
-        self.focus = None if known.all() else Focus(sample.task(known != 0, everyone), score)
+        self.focus = None if known.all() else Focus(training.task(known != 0, everyone), score)
         beyond = self.focus.held_out if self.focus else 0 * score
-        self.held_out = Scored(score, beyond, sample.label, sample.check, case_shares(sample.case))
+        self.held_out = Scored(
+            score, beyond, training.label, training.check, case_shares(training.case)
+        )
+
+    def first_focus(self, training: Training) -> Focus | None:
+        """Tell the labeled rows from those that began blank, whether checked since or not."""
+        labeled = training.label != 0
+        if not training.check[~labeled].any():
+            return self.focus
+        task = training.task(labeled, labeled | training.fair)
+        return Focus(task, self.held_out.score) if training.fair.any() else None
 
     def score_new(self, X: Any, chosen: np.ndarray) -> Scored:
         """Score some rows as blanks, a block at a time so that memory stays small."""

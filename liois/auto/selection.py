@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import log_expit, logit
 
 from liois.auto.cases import case_shares
-from liois.auto.encoding import Rows
+from liois.auto.encoding import Encoded
 from liois.auto.label_model import Scored
 from liois.auto.members import Task, boosted
 
@@ -14,6 +14,8 @@ SELECTIONS = ("random", "features", "class")
 # The rows that were looked at lie within their edge, but for this share, or this many if more.
 STRAGGLERS, MIN_STRAGGLERS = 0.03, 10
 MAX_BEYOND = 3.0
+# Blanks that score this far along from the noes to the yeses discredit noes that stand apart.
+LIKE_YESES = 0.75
 
 
 class Focus:
@@ -36,7 +38,7 @@ class Focus:
         self.edge = np.quantile(held_out[chosen], outside)
         self.held_out = self._beyond(self.trees.held_out)
 
-    def __call__(self, rows: Rows, score: np.ndarray) -> np.ndarray:
+    def __call__(self, rows: Encoded, score: np.ndarray) -> np.ndarray:
         """Return how far each row lies beyond the edge of the chosen ones, in log odds."""
         return self._beyond(self.trees(_with_score(rows, score)))
 
@@ -44,7 +46,7 @@ class Focus:
         return np.clip(self.edge - log_odds, 0, MAX_BEYOND)
 
 
-def _with_score(rows: Rows, score: np.ndarray) -> Rows:
+def _with_score(rows: Encoded, score: np.ndarray) -> Encoded:
     return replace(rows, unit=np.column_stack([rows.unit, score]))
 
 
@@ -69,15 +71,18 @@ def class_log_evidence(
     return for_labeled @ labeled.count + for_blanks @ blanks.count
 
 
-def noes_stand_apart(focus: Focus, label: np.ndarray) -> bool:
-    """Tell whether the noes differ from the blanks clearly more than the yeses do.
+def noes_mislead(focus: Focus, rows: Scored) -> bool:
+    """Tell whether only the noes were picked by their columns, so that they teach nonsense.
 
-    So they would if only the noes had been picked by their columns.
+    The blanks then score much like the yeses, and the noes differ from them more than those do.
     """
-    log_odds = focus.trees.held_out
-    yes, no, blank = (log_odds[label == kind] for kind in (1, -1, 0))
-    if not min(len(yes), len(no), len(blank)):
+    kinds = [rows.label == kind for kind in (1, -1, 0)]
+    if not all(map(np.any, kinds)):
         return False
-    error = log_odds[label != 0].std() * np.sqrt(1 / len(yes) + 1 / len(no))
-    reach = no.mean() - blank.mean()
-    return bool(reach > 0.5 and no.mean() - yes.mean() > max(2.5 * error, 0.15 * reach))
+    yes, no, blank = (rows.score[kind].mean() for kind in kinds)
+    if blank - no <= LIKE_YESES * (yes - no):
+        return False
+    log_odds = focus.trees.held_out
+    yes, no, blank = (log_odds[kind].mean() for kind in kinds)
+    error = log_odds[rows.label != 0].std() * np.sqrt(1 / kinds[0].sum() + 1 / kinds[1].sum())
+    return bool(no - blank > 0.5 and no - yes > max(2.5 * error, 0.15 * (no - blank)))

@@ -10,10 +10,10 @@ from scipy.special import log_expit, logit, softmax
 from liois.auto import members
 from liois.auto.cases import case_shares
 from liois.auto.committee import Committee
-from liois.auto.encoding import Rows
+from liois.auto.encoding import Encoded
 from liois.auto.posterior import find_mode
-from liois.auto.recipe import Recipe
-from liois.auto.sample import Sample
+from liois.auto.training import Training
+from liois.base import MIN_UNLABELED
 
 # A member's weight before any data is the first number, plus the second over the label count.
 PRIOR_WEIGHTS = {
@@ -36,26 +36,23 @@ MIN_WEIGHT = 0.02
 
 
 def fit_members(
-    sample: Sample,
+    training: Training,
     known: np.ndarray,
-    blanks: np.ndarray,
     estimator: Any,
-    max_labeled: int,
-    recipe: Recipe,
+    committee: Callable[[members.Task], Committee],
+    names: tuple[str, ...],
     rng: np.random.RandomState,
 ) -> dict[str, Any]:
-    """Fit every member that the table allows, on the best ``known`` answers."""
+    """Fit those of the named members that the table allows, on the best ``known`` answers."""
     if not (known < 0).any():
         raise ValueError("Every row labeled negative was found positive: no negative is left.")
-    task = sample.task(known > 0, known != 0)
+    task = training.task(known > 0, known != 0)
     # Where checked blanks lie tells of the last ranking, so the contrast must not count them.
-    yeses, wanted = task.target & (sample.label != 0), max(CONTRAST_BLANKS, task.used.sum())
+    yeses, wanted = task.target & (training.label != 0), max(CONTRAST_BLANKS, task.used.sum())
+    blanks = training.fair & (training.fair.sum() >= MIN_UNLABELED)
     against = blanks & ~task.target & (rng.random(len(blanks)) * blanks.sum() < wanted)
-    contrast = sample.task(yeses, yeses | against)
+    contrast = training.task(yeses, yeses | against)
 
-    committee = partial(
-        Committee, nodes=sample.nodes, max_labeled=max_labeled, kernels=recipe.kernels, rng=rng
-    )
     learners: dict[str, Callable[[], Any]] = {
         "committee": lambda: members.by_case(task, committee),
         "linear": lambda: members.logistic(task, 0.05),
@@ -67,12 +64,11 @@ def fit_members(
         learners["linear contrast"] = lambda: members.logistic(contrast, 0.02)
         learners["boosted contrast"] = lambda: members.light_boosting(contrast)
     if task.rows.terms.shape[1]:
-        name = "terms" if sample.encoder.wordy else "levels"
+        name = "terms" if training.encoder.wordy else "levels"
         learners[name] = lambda: members.logistic(task, 10, "terms")
-    fitted = {name: learners[name]() for name in recipe.members if name in learners}
-    return (
-        fitted if estimator is None else fitted | {"estimator": members.supplied(task, estimator)}
-    )
+    if estimator is not None:
+        learners["estimator"] = lambda: members.supplied(task, estimator)
+    return {name: learn() for name, learn in learners.items() if name in names}
 
 
 class Stack:
@@ -118,7 +114,7 @@ class Stack:
         """Score the rows of the task, each without its own label."""
         return self._combine(lambda member: member.held_out)
 
-    def __call__(self, rows: Rows) -> np.ndarray:
+    def __call__(self, rows: Encoded) -> np.ndarray:
         return self._combine(lambda member: member(rows))
 
     def _combine(self, ask: Callable[[Any], np.ndarray]) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
-from liois.auto.encoding import Rows
+from liois.auto.encoding import Encoded
 from liois.auto.graph import GraphFeatures
 from liois.features.kernel import GaussianFeatures
 
@@ -26,7 +26,7 @@ class Views:
     Labels only choose the columns of the maps in ``CHOSEN``; the rest learn from all rows.
     """
 
-    def __init__(self, rows: Rows, labels: np.ndarray, rng: np.random.RandomState) -> None:
+    def __init__(self, rows: Encoded, labels: np.ndarray, rng: np.random.RandomState) -> None:
         self.n_columns = max(1, int(np.sum(np.ptp(rows.unit, axis=0) > 0)))
         self.unit_axes, self.spreads = _principal_axes(rows.unit, rng)
         self.standard_axes, _ = _principal_axes(rows.standard, rng)
@@ -34,7 +34,9 @@ class Views:
         self.curves: dict[str, Any] = {}
         self.scales: dict[str, tuple[np.ndarray, float]] = {}
 
-    def learn(self, name: str, rows: Rows, nodes: Rows, rng: np.random.RandomState) -> np.ndarray:
+    def learn(
+        self, name: str, rows: Encoded, nodes: Encoded, rng: np.random.RandomState
+    ) -> np.ndarray:
         """Learn one map, the graph on ``nodes``, and return its features of these rows."""
         features = self._inputs(name, rows)
         if name == "graph":
@@ -48,7 +50,7 @@ class Views:
         self.scales[name] = mean, norm
         return (features - mean) / norm
 
-    def transform(self, name: str, rows: Rows) -> np.ndarray:
+    def transform(self, name: str, rows: Encoded) -> np.ndarray:
         """Return one map's features."""
         mean, norm = self.scales[name]
         return (self._curved(name, self._inputs(name, rows)) - mean) / norm
@@ -67,7 +69,7 @@ class Views:
         # Bumps alone fade far from the rows, where a trend should carry on.
         return np.hstack([features, inputs * TREND / np.sqrt(inputs.shape[1])])
 
-    def _inputs(self, name: str, rows: Rows) -> np.ndarray:
+    def _inputs(self, name: str, rows: Encoded) -> np.ndarray:
         if name in CHOSEN:
             return rows.standard[:, self.ranked[: CHOSEN[name]]]
         if name in ("principal", "wide"):

@@ -9,7 +9,6 @@ from liois import AutoLIoISClassifier
 from liois.auto.label_model import shift_to_prior
 from liois.auto.propagation import STRAY, propagate
 from liois.datasets import GaussianPopulation
-from liois.features.sampling import first_copies
 
 
 def fit(X, y, **options):
@@ -53,24 +52,13 @@ def test_a_planted_hidden_positive_tops_the_list_and_no_yes_is_suspect(base_case
     assert np.r_[truth, False, True][ranked[:8]].sum() >= 7
 
 
-def test_the_noise_rate_follows_the_noise_and_clean_labels_cost_little(base_case):
+def test_clean_labels_cost_little_and_nothing_once_they_are_declared(base_case):
     X, y, truth = base_case(hidden=0)
-    clean, noisy = fit(X, y), fit(*base_case(hidden=25)[:2])
     plain = LogisticRegression().fit(X[~np.isnan(y)], y[~np.isnan(y)])
-    assert np.mean(clean.predict(X) == truth) > np.mean(plain.predict(X) == truth) - 0.025
-    # A hundred labels move the rate only a little way from its prior.
-    assert clean.noise_rate_ < min(0.15, noisy.noise_rate_ - 0.05)
-
-
-def test_the_interval_allows_that_the_review_missed_nothing():
-    def covers(seed):
-        rng = np.random.default_rng(seed)
-        truth = rng.random(1400) < 0.4
-        X = rng.normal(size=(1400, 2)) + np.where(truth, 0.5, -0.5)[:, None]
-        low, high = fit(X, np.where(np.arange(1400) < 1000, truth, np.nan)).prior_interval_
-        return low <= truth[1000:].mean() <= high
-
-    assert sum(map(covers, range(100, 104))) >= 3
+    assert np.mean(fit(X, y).predict(X) == truth) > np.mean(plain.predict(X) == truth) - 0.025
+    told = fit(X, y, missed=0)
+    assert told.noise_rate_ == pytest.approx(0, abs=1e-6)
+    assert told.count_interval(np.flatnonzero(y == 0)) == (0, 0)
 
 
 def test_probabilities_are_near_the_true_posterior():
@@ -101,14 +89,6 @@ def test_negatives_beyond_the_cap_are_judged_too(base_case):
     X, y, truth = base_case()
     suspicion = fit(X, y, max_labeled=50).hidden_positive_proba_[y == 0]
     assert suspicion[truth[y == 0]].mean() > suspicion[~truth[y == 0]].mean() + 0.3
-
-
-def test_copies_are_set_aside_but_chance_repeats_of_categories_count(base_case):
-    X, y, _ = base_case()
-    observed = np.tile(np.nan_to_num(2 * y - 1), 2)
-    first = first_copies(np.tile(X, (2, 1)), observed)
-    assert (first[500:] == np.arange(500) + 500 * np.isnan(y)).all()
-    assert (first_copies(np.tile(X > 0, (2, 1)), observed) == np.arange(1000)).all()
 
 
 def test_two_columns_that_matter_are_found_among_forty():

@@ -3,29 +3,45 @@ from itertools import product
 import numpy as np
 import pytest
 from scipy.special import expit
-from scipy.stats import multivariate_normal, norm
+from scipy.stats import binom, multivariate_normal, norm
 
 from liois.auto.inference import Evidence, infer
-from liois.auto.label_model import Scored, hidden_proba, joint
+from liois.auto.label_model import Scenarios, Scored
+from liois.auto.outlook import Outlook
 from liois.auto.posterior import sample
 from liois.auto.selection import class_log_evidence
 
 
-def scored(score, label=0, count=1):
-    return Scored(score, 0 * score, label + 0 * score, 0 * score, count + 0 * score)
+def scored(score, label=0, count=1, check=0):
+    return Scored(score, 0 * score, label + 0 * score, check + 0 * score, count + 0 * score)
+
+
+def scenario(hidden=-np.inf, false=-np.inf, shift=0.0):
+    return Scenarios(*np.reshape([0, 1, 1, 1, hidden, false, shift, 0], (8, 1, 1)))
 
 
 def test_the_chances_are_those_of_a_simulation():
-    rng, p, miss, false = np.random.default_rng(0), 0.4, 0.25, 0.1
-    positive, chance = rng.random((2, 400_000)) < [[p], [1]], rng.random(400_000)
-    positive = positive[0]
-    labels = np.where(np.where(positive, chance > miss, chance < false), 1, -1)
+    # At a score of 0 half of the labels say yes. A level of log(x) gives odds of x (1 + x).
+    model, (luck, chance) = scenario(0, np.log(0.5)), np.random.default_rng(0).random((2, 400_000))
+    labels = np.where(luck < 0.5, 1, -1)
+    positive = np.where(labels > 0, chance > 3 / 7, chance < 2 / 3)
     for label, check in product([1, -1, 0], repeat=2):
         fits = ((labels == label) | (label == 0)) & ((positive == (check > 0)) | (check == 0))
-        counted = np.mean(fits & positive), np.mean(fits & ~positive)
-        assert joint(p, label, check, miss, false) == pytest.approx(counted, abs=0.003)
-    hidden, true_no = joint(expit(1.0), -1, 0, miss, 0)
-    assert hidden / (hidden + true_no) == pytest.approx(hidden_proba(1.0, miss))
+        row = scored(np.zeros(1), label, check=check)
+        assert np.exp(model.log_likelihood(row)) == pytest.approx(fits.mean(), abs=0.003)
+        assert model.positive_proba(row) == pytest.approx(positive[fits].mean(), abs=0.005)
+
+
+def test_labels_alone_are_equally_likely_under_every_rate_of_mistakes():
+    rows = scored(np.linspace(-4, 4, 50), label=np.tile([1, -1], 25))
+    assert scenario(0.3, -1).log_likelihood(rows) == pytest.approx(scenario().log_likelihood(rows))
+
+
+def test_with_one_scenario_the_range_is_binomial_and_copies_widen_it():
+    outlook, rows = Outlook([scenario()], [1.0]), scored(np.full(400, -1.0))
+    ends = binom.ppf([0.025, 0.975], [[400], [100]], expit(-1))
+    assert outlook.count_range(rows, np.arange(400)) == tuple(ends[0])
+    assert outlook.count_range(rows, np.arange(400) // 4) == tuple(4 * ends[1])
 
 
 def test_sampling_recovers_a_gaussian_and_its_integral():
@@ -61,17 +77,18 @@ def test_the_evidence_for_a_draw_by_class_is_the_log_likelihood_from_the_densiti
     assert found == pytest.approx(direct)
 
 
+@pytest.mark.parametrize("missed", [0, 0.5])
 @pytest.mark.parametrize(("share", "selection"), [(0.5, "random"), (0.1, "class")])
-def test_exact_scores_give_back_the_share_and_the_selection(share, selection):
+def test_on_exact_scores_the_range_holds_nine_times_in_ten(share, selection, missed):
     def found(rng):
-        known, blank = rng.random(3000) < 0.5, rng.random(6000) < share
+        known, blank = rng.random(1000) < 0.5, rng.random(3000) < share
         on_known, on_blanks = (2 * rng.normal(2.0 * truth - 1) for truth in (known, blank))
-        # The unclear positives are missed more often, as the model expects.
-        label = np.where(known & (rng.random(3000) > expit(-0.8 - 0.2 * on_known)), 1, -1)
-        evidence = Evidence(scored(on_known, label), scored(on_blanks), trust_yes=True)
-        scenarios, weights, doubt = infer(evidence, {"random": 0, "class": 0}, rng)
-        return *np.quantile(evidence.share(scenarios), [0.05, 0.95]), weights[selection], doubt
+        label = np.where(known & (rng.random(1000) >= missed), 1, -1)
+        origin = on_known[label > 0].mean() - 0.5
+        blanks = scored(on_blanks - origin)
+        parts, weights = infer(Evidence(scored(on_known - origin, label), blanks), "auto", rng)
+        low, high = Outlook(parts, list(weights.values())).count_range(blanks, np.arange(3000))
+        return low <= blank.sum() <= high, (high - low) / 3000, weights.get(selection, 0)
 
-    low, high, weight, doubt = np.array([found(np.random.RandomState(s)) for s in range(10)]).T
-    assert np.mean((low < share) & (share < high)) >= 0.7 and np.mean(high - low) < 0.2
-    assert np.median(weight) > 0.8 and np.median(doubt) < 0
+    held, width, weight = np.array([found(np.random.RandomState(s)) for s in range(10)]).T
+    assert held.mean() >= 0.9 and width.mean() < 0.5 and np.median(weight) > 0.5

@@ -52,7 +52,7 @@ def test_the_selection_is_found_and_the_interval_holds_the_share(fits, how, sele
 def test_blanks_outside_the_labels_are_marked_and_widen_the_interval(fits):
     X, _, models = fits
     (_, fair), (_, ruled) = models["random"], models["rule"]
-    assert not fair.unfamiliar_.any() and not any(m.noes_apart_ for _, m in models.values())
+    assert not fair.unfamiliar_.any()
     assert np.mean(ruled.unfamiliar_ == (X[:, 0] <= 0.5)) > 0.97
     assert np.ptp(ruled.prior_interval_) > 1.5 * np.ptp(fair.prior_interval_)
 
@@ -118,8 +118,8 @@ def test_false_yeses_are_found_only_on_request():
     assert doubting.false_yes_rate_ == pytest.approx(false[y == 1].mean(), abs=0.08)
     errors = [abs(model.prior_ - truth[1000:].mean()) for model in (doubting, trusting)]
     assert errors[0] < errors[1]
-    clean = fit(X, np.where(np.isnan(y), np.nan, said))
-    assert trusting.yes_doubt_ > 0 > clean.yes_doubt_
+    low, high = doubting.count_interval(np.flatnonzero(y == 1))
+    assert low <= truth[y == 1].sum() <= high
 
 
 def test_noes_picked_among_the_likeliest_rows_do_not_reverse_the_ranking():
@@ -132,5 +132,5 @@ def test_noes_picked_among_the_likeliest_rows_do_not_reverse_the_ranking():
     told = fit(X, y, prior=truth[blank].mean())
     assert roc_auc_score(truth[blank], told.held_out_proba_[blank]) > 0.7
     untold = fit(X, y)
-    assert untold.noes_apart_ and np.ptp(untold.prior_interval_) > 0.3
+    assert np.ptp(untold.prior_interval_) > 0.3
     assert untold.prior_interval_[0] < truth[blank].mean() < untold.prior_interval_[1]

@@ -42,7 +42,8 @@ def test_a_supplied_classifier_that_memorises_or_knows_nothing_does_no_harm(base
 
 
 def test_bad_settings_are_refused_by_name(base_case):
-    for setting in [{"estimator": LinearRegression()}, {"selection": "rule"}, {"trust_yes": "no"}]:
+    settings = [{"estimator": LinearRegression()}, {"selection": "rule"}, {"trust_yes": "no"}]
+    for setting in settings + [{"missed": bad} for bad in (1, -0.1, "0.2", np.nan)]:
         with pytest.raises(ValueError, match=f"{next(iter(setting))} must be"):
             fit(*base_case()[:2], **setting)
 

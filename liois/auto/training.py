@@ -7,17 +7,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from liois.auto.cases import first_copies, number_cases
-from liois.auto.encoding import Encoder, Rows, take
+from liois.auto.encoding import Encoded, Encoder, take
 from liois.auto.members import Task
 from liois.features.sampling import deal_folds, subsample
 
 FOLDS = 5
 MAX_NODES = 8000
 BLANKS = 3000
+BORROWED_PER_YES, MIN_BORROWED = 4, 100
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class Training:
     """The rows with a label or a check, and a fair sample of those that began blank; no copies.
 
     For each row of the table, ``cases`` gives its case, and ``place`` its position here, or that of
@@ -27,8 +28,8 @@ class Sample:
     encoder: Encoder
     cases: np.ndarray
     place: np.ndarray
-    rows: Rows
-    nodes: Rows
+    rows: Encoded
+    nodes: Encoded
     label: np.ndarray
     check: np.ndarray
     case: np.ndarray
@@ -40,15 +41,22 @@ class Sample:
         """Ask a member to tell ``target`` from the other rows in ``used``."""
         return Task(self.rows, target & used, used, self.case, self.folds, self.seed)
 
+    def borrow_noes(self, rng: np.random.RandomState) -> np.ndarray:
+        """Return labels that keep the yeses, with some unchecked blanks standing in as the noes."""
+        label, found = np.maximum(self.label, 0), np.sum((self.label > 0) | (self.check > 0))
+        unchecked = np.flatnonzero(self.fair & (self.check == 0))
+        label[subsample(unchecked, max(BORROWED_PER_YES * found, MIN_BORROWED), rng)] = -1
+        return label
 
-def draw_sample(
+
+def choose_training(
     X: Any,
     label: np.ndarray,
     check: np.ndarray,
     groups: ArrayLike | None,
     max_blanks: int,
     rng: np.random.RandomState,
-) -> Sample:
+) -> Training:
     """Keep every known row, and at most ``max_blanks`` blanks. A case lies in one fold."""
     seed, known = rng.randint(2**31 - 1), (label != 0) | (check != 0)
     copies = first_copies(X, known)
@@ -79,16 +87,5 @@ def draw_sample(
     best, kinds = np.where(check, check, label), np.zeros(case.max() + 1, dtype=int)
     np.maximum.at(kinds, case, 4 * (best > 0) + 2 * (best < 0) + (label != 0))
     folds = deal_folds(kinds, FOLDS, rng)[case]
-    return Sample(
-        encoder,
-        cases,
-        place[speaker],
-        rows[kept],
-        nodes,
-        label,
-        check,
-        case,
-        fair[kept],
-        folds,
-        seed,
-    )
+    place, rows, fair = place[speaker], rows[kept], fair[kept]
+    return Training(encoder, cases, place, rows, nodes, label, check, case, fair, folds, seed)
