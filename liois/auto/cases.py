@@ -11,7 +11,7 @@ from scipy.stats import entropy
 
 MIN_FINE_LEVELS = 30
 # A row that occurs more than this many times as often as is typical is a common kind of row.
-MAX_COPIES = 3
+MAX_COPIES = 10
 
 
 def first_copies(X: Any, observed: np.ndarray) -> np.ndarray:
@@ -26,10 +26,8 @@ def first_copies(X: Any, observed: np.ndarray) -> np.ndarray:
     table, own = pd.DataFrame(X), np.arange(X.shape[0])
     hashes = pd.util.hash_pandas_object(table, index=False, categorize=False).to_numpy()
     _, first, kind, sizes = np.unique(hashes, True, True, True)
-    for rows in (own, np.flatnonzero(observed)):
-        if typical := _copies_per_row(table.iloc[rows], kind[rows]):
-            return np.where(sizes[kind] <= MAX_COPIES * typical, first[kind], own)
-    return own
+    typical = max(_copies_per_row(table.iloc[r], kind[r]) for r in (own, np.flatnonzero(observed)))
+    return np.where(sizes[kind] <= MAX_COPIES * typical, first[kind], own)
 
 
 def _copies_per_row(table: pd.DataFrame, kind: np.ndarray) -> int:

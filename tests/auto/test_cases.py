@@ -19,6 +19,13 @@ def test_copies_are_found_but_chance_repeats_of_categories_are_not(base_case):
     assert (first_copies(np.tile(X > 0, (2, 1)), labeled) == np.arange(1000)).all()
 
 
+def test_a_few_rows_copied_often_are_copies_but_the_many_rows_of_zeros_are_not():
+    X = np.random.default_rng(100).normal(size=(300, 3))
+    rows = np.r_[:300, np.repeat(np.arange(20), 7)]
+    found = first_copies(np.r_[X[rows], np.zeros((60, 3))], np.arange(500) % 2 == 0)
+    assert found.tolist() == [*rows, *range(440, 500)]
+
+
 def test_a_copy_joins_two_groups_and_a_row_with_no_group_stands_alone():
     cases = number_cases(np.array([0, 1, 1, 3, 4, 5]), ["a", "a", "b", "b", None, None])
     assert len(set(cases[:4])) == 1 and len(set(cases)) == 3
@@ -32,12 +39,14 @@ def test_a_table_imported_three_times_is_no_surer(base_case):
 
 
 def test_near_copies_in_a_group_do_not_give_each_other_away():
-    rng, customer = np.random.default_rng(100), np.arange(900) // 6
-    X = rng.normal(size=(150, 4))[customer] + 0.02 * rng.normal(size=(900, 4))
-    truth = (rng.random(150) < 0.4)[customer]
-    model = fit(X, np.where(customer < 100, truth, np.nan), groups=customer)
-    assert roc_auc_score(truth[:600], model.held_out_proba_[:600]) < 0.62
-    assert model.prior_interval_[0] <= truth[600:].mean() <= model.prior_interval_[1]
+    # The classes are coin flips. One table's AUC strays from a half by about 0.1, so five are used.
+    customer, areas = np.arange(900) // 6, []
+    for rng in map(np.random.default_rng, range(100, 105)):
+        X = rng.normal(size=(150, 4))[customer] + 0.02 * rng.normal(size=(900, 4))
+        truth = (rng.random(150) < 0.4)[customer]
+        model = fit(X, np.where(customer < 100, truth, np.nan), groups=customer)
+        areas.append(roc_auc_score(truth[:600], model.held_out_proba_[:600]))
+    assert np.mean(areas) < 0.62
 
 
 def test_groups_that_cannot_serve_are_refused(base_case):

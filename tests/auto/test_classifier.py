@@ -55,7 +55,7 @@ def test_a_planted_hidden_positive_tops_the_list_and_no_yes_is_suspect(base_case
 def test_clean_labels_cost_little_and_nothing_once_they_are_declared(base_case):
     X, y, truth = base_case(hidden=0)
     plain = LogisticRegression().fit(X[~np.isnan(y)], y[~np.isnan(y)])
-    assert np.mean(fit(X, y).predict(X) == truth) > np.mean(plain.predict(X) == truth) - 0.025
+    assert np.mean(fit(X, y).predict(X) == truth) > np.mean(plain.predict(X) == truth) - 0.015
     told = fit(X, y, missed=0)
     assert told.noise_rate_ == pytest.approx(0, abs=1e-6)
     assert told.count_interval(np.flatnonzero(y == 0)) == (0, 0)

@@ -1,9 +1,6 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
-from liois.auto.recipe import Recipe
 from liois.experiments import load_results, split
 from liois.experiments.studies import auto
 
@@ -22,8 +19,12 @@ def test_the_truth_puts_every_hidden_positive_in_the_top():
 
 
 @pytest.mark.parametrize("variant", auto.VARIANTS)
-def test_each_ablation_changes_the_recipe(variant):
-    assert replace(Recipe(), **auto.VARIANTS[variant]) != Recipe()
+def test_each_ablation_takes_its_part_away(variant):
+    data = split("house", seed=0)
+    model = auto.build_variant(variant, data.prior, seed=0).fit(data.X, data.observed)
+    parts = " ".join([*model.member_weights_, *model.kernel_weights_])
+    gone = "forest" if variant == "committee alone" else variant.split()[1]
+    assert gone not in parts and "linear" in parts
 
 
 def test_the_reliability_bins_hold_each_row_once():

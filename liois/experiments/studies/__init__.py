@@ -14,7 +14,6 @@ CHAPTERS = {
     "history": ["history_profiles", "history_powers", "history_ranking"],
     "auto": [
         "auto_ablation",
-        "auto_ablation_bugs",
         "auto_conditions",
         "auto_elsewhere",
         "auto_reliability",

@@ -1,7 +1,6 @@
 """`AutoLIoISClassifier` beyond Table 2: its parts, other noise, other tables, its probabilities."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,35 +8,27 @@ import numpy as np
 import pandas as pd
 from sklearn import datasets
 
-from liois.auto.recipe import Recipe
-from liois.auto.stack import CONTRASTS
-from liois.datasets import BENCHMARKS, BUG_SETS, load, observe
-from liois.experiments.bugs import bug_split, hits, load_code
+from liois.auto.committee import KERNELS
+from liois.auto.stack import CONTRASTS, PRIOR_WEIGHTS
+from liois.datasets import BENCHMARKS, load, observe
 from liois.experiments.methods import build_method
 from liois.experiments.protocol import SEEDS, Split, fit_method, split
 from liois.experiments.study import Study, grid
 
-
-def kernels_without(*names: str) -> tuple[tuple[str, ...], ...]:
-    """Return the committee's kernels with some feature maps struck out of each."""
-    struck = (tuple(view for view in kernel if view not in names) for kernel in Recipe.kernels)
-    return tuple(dict.fromkeys(kernel for kernel in struck if kernel))
-
-
 ABLATION_SEEDS, FEW_SEEDS = range(5), range(3)
+GRAPHLESS = (tuple(view for view in kernel if view != "graph") for kernel in KERNELS)
 VARIANTS: dict[str, dict[str, Any]] = {
-    "no graph": {"kernels": kernels_without("graph")},
-    "no root on the evidence": {"evidence_power": 1.0},
-    "committee alone": {"members": ("committee",)},
-    "no committee": {"members": Recipe.members[1:]},
-    "no contrast members": {"members": tuple(m for m in Recipe.members if m not in CONTRASTS)},
+    "no graph": {"_kernels": tuple(dict.fromkeys(filter(None, GRAPHLESS)))},
+    "committee alone": {"_members": ("committee",)},
+    "no committee": {"_members": tuple(m for m in PRIOR_WEIGHTS if m != "committee")},
+    "no contrast members": {"_members": tuple(m for m in PRIOR_WEIGHTS if m not in CONTRASTS)},
 }
 
 
 def build_variant(variant: str, prior: float, seed: int) -> Any:
     """Return an unfitted Auto that lacks one part."""
     model = build_method("Auto", prior=prior, random_state=seed)
-    model._recipe = replace(Recipe(), **VARIANTS[variant])
+    vars(model).update(VARIANTS[variant])
     return model
 
 
@@ -53,23 +44,6 @@ AUTO_ABLATION = Study(
     ablation_trial,
     grid(dataset=BENCHMARKS, variant=VARIANTS, seed=ABLATION_SEEDS),
     settings={"noise": "graded", "rate": 0.2, "variants": VARIANTS},
-)
-
-
-def bug_ablation_trial(dataset: str, variant: str, seed: int) -> dict[str, float]:
-    """Count one variant's bugs in the top 50. The whole estimator is in `bug_ranking`'s rows."""
-    code = load_code(dataset)
-    split = bug_split(code, seed)
-    model = build_variant(variant, split.prior, seed).fit(code.X[split.train], split.observed)
-    scores = model.decision_function(code.X[split.test])
-    return {"hits_50": hits(scores, code.buggy[split.test], 50)}
-
-
-AUTO_ABLATION_BUGS = Study(
-    "Auto with one part taken away at a time, on the bug sets",
-    bug_ablation_trial,
-    grid(dataset=BUG_SETS, variant=VARIANTS, seed=ABLATION_SEEDS),
-    settings={"reading": "random", "variants": VARIANTS},
 )
 
 
@@ -111,7 +85,9 @@ def condition_trial(dataset: str, method: str, condition: str, seed: int) -> dic
     if method != "Auto":
         return row | {"hidden_in_top": hidden_in_top(data, scores)}
     row["hidden_in_top"] = hidden_in_top(data, model.hidden_positive_proba_)
-    row |= {"noise_rate": model.noise_rate_, "prior_error": model.prior_ - data.prior}
+    low, high = model.prior_interval_
+    row |= {"prior_error": model.prior_ - data.prior, "width": high - low}
+    row["covered"] = int(low <= data.prior <= high)
     return row | (seen_and_unseen(model, data, seed) if condition == "main" else {})
 
 
