@@ -12,6 +12,7 @@ import pandas as pd
 from scipy.stats import binom, mannwhitneyu
 
 from liois.ranking.association import bins, is_text, levels, word_matrix
+from liois.ranking.audit import answers_of
 from liois.ranking.label_column import LabelColumn
 from liois.tables.table import Table
 
@@ -31,31 +32,37 @@ def find_leaks(
     table: Table, used: list[int], labels: LabelColumn, keep: Collection[int], ranked_before: bool
 ) -> dict[int, str]:
     """Return those of the ``used`` columns that a review or a check wrote, with what shows it."""
-    # Checks may have been entered in such a column as well, so the other rows decide.
-    unchecked, leaks, signs = ~labels.checked, {}, {}
-    y = labels.y[unchecked]
-    columns = {column: pd.Series(table.typed[column].values[unchecked]) for column in used}
-    for column in (column for column in used if column not in keep and len(y)):
+    # A column was written with the first labels, or is kept up with the checks. The unchecked rows
+    # alone cannot tell, since a good search leaves none that a strong column marks.
+    unchecked, leaks = ~labels.checked, {}
+    stages = [labels.y] if unchecked.all() else [labels.y, answers_of(labels.y, labels.verified)]
+    columns = {column: pd.Series(table.typed[column].values) for column in used}
+    for column in (column for column in used if column not in keep and unchecked.any()):
         filled, codes = table.typed[column].filled, levels(columns[column])
         undeclared = ranked_before and unchecked.all() and filled.mean() < 0.5
         if not filled[unchecked].any():
             leaks[column] = CHECKERS_NOTES
         elif undeclared and (~np.isnan(labels.read(table, column, strict=False)) == filled).all():
             leaks[column] = UNDECLARED_CHECKS
-        elif _is_copy(codes, y == 1):
+        elif any(_is_copy(codes, y == 1) for y in stages):
             leaks[column] = LEAK
-        elif _is_status(codes, np.isnan(y)):
+        elif _is_status(codes[unchecked], np.isnan(labels.y[unchecked])):
             leaks[column] = SET_BY_REVIEW
-        elif found := [s for s in _signs(columns[column], codes, y == 1) if _spares_blanks(s, y)]:
-            signs[column] = found
-    if signs:
-        # A genuine sign of rare positives spares most blanks too, but those it marks look positive.
-        others = (columns[column] for column in used if column not in leaks | signs)
-        score, blank = _likeness(others, y == 1), np.isnan(y)
-        for column, found in signs.items():
-            if not all(_stand_out(score[blank], sign[blank]) for sign in found):
-                leaks[column] = LEAK
+    for y in stages:
+        rest = {column: cells for column, cells in columns.items() if column not in leaks}
+        leaks |= dict.fromkeys(_leaving_nothing(rest, y, keep), LEAK)
     return leaks
+
+
+def _leaving_nothing(columns: dict[int, pd.Series], y: np.ndarray, keep: Collection[int]) -> list:
+    """Return the columns that mark these yes rows, and no blank ones that look like them."""
+    signs, yes, blank = {}, y == 1, np.isnan(y)
+    for column in columns.keys() - set(keep):
+        if found := [s[blank] for s in _signs(columns[column], yes) if _spares_blanks(s, y)]:
+            signs[column] = found
+    # A genuine sign of rare positives spares most blanks too, but those it marks look positive.
+    score = _likeness((columns[c] for c in columns if signs and c not in signs), yes)[blank]
+    return [c for c in signs if not all(_stand_out(score, sign) for sign in signs[c])]
 
 
 def _is_copy(codes: np.ndarray, yes: np.ndarray) -> bool:
@@ -81,10 +88,11 @@ def _verdicts(codes: np.ndarray, yes: np.ndarray) -> np.ndarray:
     return np.isin(codes, pure[np.argsort(-n_yes[pure])[:MAX_VERDICTS]])
 
 
-def _signs(column: pd.Series, codes: np.ndarray, yes: np.ndarray) -> Iterator[np.ndarray]:
+def _signs(column: pd.Series, yes: np.ndarray) -> Iterator[np.ndarray]:
     """Yield masks of rows by which the column might mark a yes."""
     if yes.sum() < MIN_ROWS:
         return
+    codes = levels(column)
     yield from (_verdicts(codes, yes), codes != np.bincount(codes).argmax())
     if is_text(column):
         words = word_matrix(column)[0]
@@ -103,6 +111,7 @@ def _spares_blanks(sign: np.ndarray, y: np.ndarray) -> bool:
     rate, blank = sign[y == 1].mean(), np.isnan(y)
     return bool(
         rate >= 0.5
+        and sign[y == 1].sum() >= MIN_ROWS
         and sign[y == 0].sum() <= 2 * SELDOM * rate * np.sum(y == 0)
         and sign[blank].sum() <= SELDOM * rate * blank.sum()
         and binom.cdf(sign[blank].sum(), sign.sum(), blank.mean()) < SIGNIFICANCE

@@ -82,6 +82,36 @@ def test_columns_that_the_checks_wrote_are_left_out(prepare):
     assert left_out == {"checker": CHECKERS_NOTES, "updated": LEAK}
 
 
+@pytest.mark.parametrize("kind", ["a refund on most yes rows", "a later score", "a word in a note"])
+@pytest.mark.parametrize("kept_up", [False, True])
+def test_a_leak_stays_out_after_checks(kind, kept_up, prepare):
+    checked = ~YES & (np.arange(300) % 2 == 0)
+    marked = YES | (checked & TRUTH & kept_up)
+    column = {
+        "a refund on most yes rows": np.where(marked & (DICE < 0.7), NOISE + 10, 0),
+        "a later score": NOISE + 10 * marked,
+        "a word in a note": np.char.add(PROSE, np.where(marked, " confirmed", "")),
+    }[kind]
+    table = TABLE.assign(other=column, check=np.where(checked, np.where(TRUTH, "yes", "no"), ""))
+    assert prepare(table, verified="check").left_out == {"other": LEAK}
+
+
+def test_the_best_columns_stay_once_a_search_has_used_them_up(prepare):
+    rng, rows = np.random.default_rng(100), np.arange(1500)
+    X, truth = rng.normal(size=(1500, 2)) + 3 * (rows < 100)[:, None], rows < 100
+    notes = [f"a paper on {'mice' if row < 30 else 'men'} and number {row}" for row in rows]
+    table = pd.DataFrame(X, columns=["a", "b"]).assign(note=notes, bug=np.where(rows < 5, "y", ""))
+    checked = (rows >= 5) & (X.sum(axis=1) > 1.2)
+    table["check"] = np.where(checked, np.where(truth, "y", "n"), "")
+    assert prepare(table, verified="check").left_out == {}
+
+
+def test_a_word_that_three_known_papers_share_is_no_leak(prepare):
+    notes = [f"a paper on {'voles' if row < 3 else 'men'} and number {row}" for row in range(500)]
+    table = pd.DataFrame({"note": notes, "bug": np.where(np.arange(500) < 5, "yes", "")})
+    assert prepare(table).left_out == {}
+
+
 def test_checks_typed_into_a_ranked_table_are_no_feature_if_the_flag_is_forgotten(prepare):
     table = TABLE.assign(check=np.where(DICE < 0.1, np.where(TRUTH, "Yes", "no"), ""))
     assert "check" in prepare(table).X
