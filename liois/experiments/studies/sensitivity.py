@@ -41,7 +41,7 @@ GAMMA_SWEEP = Study(
 
 SEEDS = range(5)
 SETTINGS: dict[str, dict[str, Any]] = {
-    "ramp loss": {"loss": "ramp"},
+    **{f"{loss} loss": {"loss": loss} for loss in ("ramp", "squared", "double_hinge")},
     "prior estimated": {"prior": None},
 }
 
@@ -58,7 +58,7 @@ def trial(dataset: str, method: str, variant: str, seed: int) -> dict[str, float
 
 
 SENSITIVITY = Study(
-    "LIoIS under four kinds of noise, the ramp loss and an estimated prior",
+    "LIoIS under four kinds of noise, three other losses and an estimated prior",
     trial,
     grid(
         dataset=BUNDLED_BENCHMARKS,
