@@ -25,7 +25,10 @@ from liois.experiments.protocol import Split, draw_split, load_benchmark, score_
 from liois.labels import as_column, is_blank, read_labels
 
 MIN_POSITIVES = 3  # the fewest with which LIoIS and Auto can be fitted
-NAN_IN_LABELS = re.compile(r"(?=.*\bnan\b).*\b(y|labels?|targets?)\b", re.IGNORECASE)
+# The second form is LightGBM's, which does not say which input it checked.
+NAN_IN_LABELS = re.compile(
+    r"(?=.*\bnan\b).*\b(y|labels?|targets?)\b|^Input contains NaN", re.IGNORECASE
+)
 MINUS_ONE_IS_BLANK = (LabelPropagation, LabelSpreading, SelfTrainingClassifier)
 
 
@@ -58,6 +61,7 @@ def compare(
     datasets : dict of name to data, list of names, or one data set
         A data set is ``(X, y)``, ``(DataFrame, "label column")`` or a name that
         :func:`liois.datasets.load` knows. It needs numeric features and every row's true class.
+        A DataFrame reaches your estimators as a DataFrame, and anything else as an array.
     rivals : list of str, default=("LIoIS", "Default SVM", "SVM + prior")
         The book's methods to run too: keys of ``liois.experiments.METHODS``.
     seeds : int or list of int, default=10

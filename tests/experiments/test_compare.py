@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from lightgbm import LGBMClassifier
 from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
@@ -81,6 +82,7 @@ def test_a_prior_that_was_set_or_withheld_is_left_alone(fits):
         make_pipeline(MinMaxScaler(), SVC()),
         GridSearchCV(GaussianNB(), {"var_smoothing": [1e-9, 1e-3]}),
         RandomForestClassifier(5, random_state=0),
+        LGBMClassifier(n_estimators=5, n_jobs=1, verbose=-1),
         DummyClassifier(),
     ],
 )
