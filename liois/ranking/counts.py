@@ -142,7 +142,7 @@ def _shares(counts: Counts, label: np.ndarray, check: np.ndarray) -> dict[str, A
         "noise_rate": (missed, (missed + seen) * bool(len(noes))),
         "false_yes_share": (false, len(yeses) * (not model.trust_yes)),
     }
-    shares: dict[str, Any] = {"prior_is_estimated": model.prior is None}
+    shares: dict[str, Any] = {"prior_is_estimated": model.prior is None, "given_prior": model.prior}
     for name, (part, whole) in fractions.items():
         value, low, high = (part / np.maximum(whole, 1)).round(6).tolist()
         told = np.any(whole) and (low, high) != (0, 1)
@@ -164,14 +164,14 @@ def _held_out(model: AutoLIoISClassifier, label: np.ndarray, check: np.ndarray) 
     return {"auc": auc, "yes_rows": len(above), "beats_chance": bool(test.pvalue < SIGNIFICANCE)}
 
 
-def _quality(counts: Counts, blanks: np.ndarray) -> dict[str, Any]:
+def _quality(counts: Counts, blanks: np.ndarray) -> dict[str, Any] | None:
     """Grade the rule that calls a blank positive above one half, by the positives on each side."""
     flagged = counts.adjust(counts.model.positive_proba_[blanks]) > 0.5
     above, below = counts.finds(blanks[flagged]), counts.finds(blanks[~flagged])
     pairs = [(above[0], below[0]), *product(above[1:], below[1:])]
     hits, misses = np.transpose(pairs) / len(blanks)
     quality = quality_from_hits(flagged.mean(), hits + misses, hits, LEVEL, QUALITY_ASSUMES)
-    return {"model": asdict(quality)}
+    return {"model": asdict(quality)} if flagged.any() else None
 
 
 def _shifts(chances: np.ndarray, totals: Any) -> np.ndarray:

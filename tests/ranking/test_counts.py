@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from liois.auto import AutoLIoISClassifier
+from liois import AutoLIoISClassifier, rank_table
+from liois.example import example_table
 from liois.ranking.audit import answers_of, read_audit
 from liois.ranking.counts import count_rows
 
@@ -180,3 +181,19 @@ def test_scores_that_do_not_beat_chance_get_no_quality():
     assert job.summary["quality"] is None and not job.summary["held_out"]["beats_chance"]
     top = job.summary["forecasts"]["next"][-1]
     assert top["low"] <= job.truth[job.lists["next"][:100]].sum()
+
+
+def test_a_model_that_flags_no_blank_gets_no_quality():
+    job = Job()
+    assert job.summary["quality"] is not None
+    assert job.work("next", 400).proba[job.open].max() < 0.5 and job.summary["quality"] is None
+
+
+def test_an_audit_overrules_a_given_prior_and_the_assumption_still_quotes_it():
+    table = example_table(with_truth=True)
+    answers = table.pop("truth").map({True: "yes", False: "no"})
+    table = rank_table(table, "buggy", prior=0.05).table
+    table["checked"] = answers.where(table.audit_rank.le(100).fillna(False))
+    summary = rank_table(table, "buggy", prior=0.05).summary
+    assert summary["prior_interval"][0] > 0.05
+    assert "and 5% of the blank rows" in summary["assumption"]
