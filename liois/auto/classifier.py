@@ -15,7 +15,6 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from liois.arguments import check_choice, check_count
 from liois.auto.committee import KERNELS, Committee
-from liois.auto.encoding import take
 from liois.auto.inference import Evidence, infer
 from liois.auto.outlook import UNFAMILIAR, Outlook
 from liois.auto.scorer import Scorer
@@ -23,7 +22,7 @@ from liois.auto.selection import SELECTIONS, noes_mislead
 from liois.auto.stack import CONTRASTS, PRIOR_WEIGHTS, Stack, fit_members
 from liois.auto.training import Training, choose_training
 from liois.base import PartialLabelClassifier, choose_fallback
-from liois.labels import Labels, read_checks
+from liois.labels import Labels, read_checks, take_rows
 from liois.priors import estimate_prior
 
 # Where the labels say nothing of the share, it takes this many checked blanks to bound it.
@@ -332,7 +331,7 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         order = np.argsort(self.held_out_proba_)
         if not self.held_out_proba_[order[0]] < 0.5 < self.held_out_proba_[order[-1]]:
             ends = np.r_[order[:50], order[-50:]]
-            super()._warn_of_one_class(take(rows, ends), replace(labels, observed=0 * ends))
+            super()._warn_of_one_class(take_rows(rows, ends), replace(labels, observed=0 * ends))
 
     def _validate(self, X: Any, reset: bool) -> Any:
         fitted_on_table = not reset and bool(self._scorer.encoder.kinds)

@@ -13,6 +13,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import MaxAbsScaler, OneHotEncoder
 
 from liois.features.scaling import ColumnScaler
+from liois.labels import take_rows
 from liois.tables.kinds import Typed, type_columns
 from liois.tables.spelling import WORD
 
@@ -39,7 +40,9 @@ class Encoded:
         return len(self.unit)
 
     def __getitem__(self, rows: np.ndarray) -> "Encoded":
-        return Encoded(take(self.raw, rows), self.unit[rows], self.standard[rows], self.terms[rows])
+        return Encoded(
+            take_rows(self.raw, rows), self.unit[rows], self.standard[rows], self.terms[rows]
+        )
 
 
 class Encoder:
@@ -51,7 +54,7 @@ class Encoder:
     """
 
     def __init__(self, X: Any, sampled: np.ndarray, seed: int) -> None:
-        sample = take(X, sampled)
+        sample = take_rows(X, sampled)
         self.types: list[Typed] = []
         self.levels: dict[int, tuple[pd.Index, OneHotEncoder]] = {}
         self.terms: dict[int, Any] = {}
@@ -122,11 +125,6 @@ class Encoder:
                 if place in self.terms:
                     terms.append(LEVEL_WEIGHT * self.terms[place].transform(values))
         return np.hstack(numbers), sparse.csr_array(sparse.hstack(terms, format="csr"))
-
-
-def take(X: Any, rows: np.ndarray | slice) -> Any:
-    """Return some rows of an array, a sparse matrix or a DataFrame."""
-    return X.iloc[rows] if isinstance(X, pd.DataFrame) else X[rows]
 
 
 def _date_parts(values: np.ndarray) -> np.ndarray:

@@ -16,7 +16,8 @@ from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline
 
-from liois.auto.encoding import Encoded, take
+from liois.auto.encoding import Encoded
+from liois.labels import take_rows
 
 MAX_ROWS_PER_TREE = 10_000
 LIGHTGBM = {
@@ -60,7 +61,7 @@ class Folded:
             train = train if np.ptp(1 * task.target[train]) else task.used
             self.models.append(learn(np.flatnonzero(train)))
             held = np.flatnonzero(task.folds == fold)
-            self.held_out[held] = self.models[-1](take(self.inputs(task.rows), held))
+            self.held_out[held] = self.models[-1](self.inputs(task.rows[held]))
 
     def __call__(self, rows: Encoded) -> np.ndarray:
         return np.mean([model(self.inputs(rows)) for model in self.models], axis=0)
@@ -153,7 +154,7 @@ def supplied(task: Task, estimator: Any) -> Folded:
 def _folded(task: Task, inputs: str, model: Any) -> Folded:
     X, y = getattr(task.rows, inputs), task.target.astype(int)
     return Folded(
-        task, inputs, lambda train: partial(_score, clone(model).fit(take(X, train), y[train]))
+        task, inputs, lambda train: partial(_score, clone(model).fit(take_rows(X, train), y[train]))
     )
 
 

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from liois.auto.cases import case_shares
-from liois.auto.encoding import take
 from liois.auto.label_model import Scored
 from liois.auto.selection import Focus
 from liois.auto.stack import Stack
 from liois.auto.training import Training
+from liois.labels import take_rows
 
 BLOCK_ROWS = 4096
 # Scores count from this far below that of a typical positive, where the curve of a yes may bend.
@@ -44,7 +44,7 @@ class Scorer:
         score, beyond = np.zeros((2, len(chosen)))
         for start in range(0, len(chosen), BLOCK_ROWS):
             block = slice(start, start + BLOCK_ROWS)
-            rows = self.encoder.transform(take(X, chosen[block]))
+            rows = self.encoder.transform(take_rows(X, chosen[block]))
             score[block] = self.stack(rows) - self.origin
             beyond[block] = self.focus(rows, score[block]) if self.focus else 0
         none = np.zeros(len(chosen), dtype=np.int8)

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from liois.auto.cases import first_copies, number_cases
-from liois.auto.encoding import Encoded, Encoder, take
+from liois.auto.encoding import Encoded, Encoder
 from liois.auto.members import Task
 from liois.features.sampling import deal_folds, subsample
+from liois.labels import take_rows
 
 FOLDS = 5
 MAX_NODES = 8000
@@ -74,7 +75,7 @@ def choose_training(
     blanks = subsample(np.flatnonzero(speaks & (label == 0)), wanted, rng)
     pool = np.union1d(np.flatnonzero(known), blanks)
     encoder = Encoder(X, pool, seed)
-    rows = encoder.transform(take(X, pool))
+    rows = encoder.transform(take_rows(X, pool))
     fair = np.isin(pool, subsample(blanks, max(BLANKS, known.sum()), rng))
     kept = np.flatnonzero(fair | known[pool])
     nodes = rows[subsample(np.arange(len(pool)), MAX_NODES, rng)]
