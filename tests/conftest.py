@@ -24,8 +24,9 @@ def save(tmp_path):
 def prepare():
     """Take a file with the label column `bug` as far as the estimator's input."""
 
-    def run(source, decimal=None, label="bug", **options):
-        rows = read_labeled(read_table(source, [label], decimal=decimal), label, **options)
+    def run(source, decimal=None, encoding=None, label="bug", **options):
+        table = read_table(source, [label], decimal=decimal, encoding=encoding)
+        rows = read_labeled(table, label, **options)
         return SimpleNamespace(
             rows=rows,
             table=rows.table,
