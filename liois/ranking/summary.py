@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from liois.auto.inference import MAX_FALSE
 from liois.ranking import leaks
 from liois.ranking.advice import BATCH
 from liois.ranking.checks import Round, typed_into_label
@@ -49,7 +50,7 @@ def summarise(scores: Scores, top: int, files: dict[str, Path], handover: Summar
 def sentences(summary: Summary) -> Summary:
     """Put a summary into the words that the terminal and the page share."""
     tools = {"percent": _percent, "names": list_names, "path": PurePath, "leaks": leaks}
-    said = passages("ranking/wording.txt", summary=summary, **tools)
+    said = passages("ranking/wording.txt", summary=summary, most_false=MAX_FALSE, **tools)
     opening: Summary = {part: " ".join(said[part]) for part in ("found", "left", "next")}
     return {
         "title": said["title"][0],

@@ -125,6 +125,14 @@ def test_a_key_answers_no_row_that_is_out_of_sight(open_page):
     expect(tab.locator(".current h3")).to_be_in_viewport()
 
 
+def test_a_row_longer_than_the_screen_keeps_its_buttons_in_sight(open_page):
+    tab = open_page()
+    tab.set_viewport_size({"width": WIDTHS["phone"], "height": 300})
+    tab.keyboard.press("j")
+    assert tab.locator(".current").bounding_box()["height"] > 300
+    expect(tab.locator(".current").get_by_role("button", name="spam")).to_be_in_viewport()
+
+
 def test_the_page_prints_whole(job, open_page):
     tab = open_page()
     tab.emulate_media(media="print")

@@ -155,6 +155,22 @@ def test_what_voids_a_figure_stands_in_its_place(changes, part, present, absent,
     assert present in sentence and absent not in sentence
 
 
+def test_a_claim_that_the_checks_refute_gives_no_range(rounds):
+    table = rounds[0][0].table.head(600)
+    checked = np.where(table.suspect_rank.eq(1).fillna(False), "left", "")
+    report = said(rank(table.assign(checked=checked), missed=0))
+    assert "cannot tell" in report and "Leave out --missed 0" in report
+
+
+def test_a_search_under_way_is_given_one_next_step(rounds):
+    first, second = (
+        each.summary | {"unfamiliar_share": 0.8, "notes": []} for each in rounds[0][:2]
+    )
+    assert "audit would help" in " ".join(sentences(first)["notes"])
+    assert "audit would help" not in " ".join(sentences(second)["notes"])
+    assert sentences(second)["title"].endswith("round 2")
+
+
 def next_commands(table, **options):
     defaults = rank_table.__kwdefaults__
     return hand_over({"table": table} | defaults | options, defaults)["commands"]
@@ -226,6 +242,7 @@ def test_false_yeses_are_listed_with_what_speaks_against_them():
     assert point["low"] <= false[(ranks <= 50).fillna(False)].sum() <= point["high"]
     assert "Contract: Two year" in ranking.summary["doubted"][0]["reasons"]
     assert 'Most doubtful "left" rows' in said(ranking) and 'id="doubted"' in ranking.page.html()
+    assert 'at most 40% of the "left" labels are wrong' in said(ranking)
     trusting = {key: value for key, value in ranking.summary.items() if key != "doubted"}
     assert "--doubt-yes lists" in " ".join(sentences(trusting)["notes"])
 
