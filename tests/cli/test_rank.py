@@ -236,6 +236,22 @@ def test_no_warning_and_no_control_code_reaches_the_terminal(frame, command, sav
     assert "\x1b" not in command("rank", file.with_suffix(".txt"), "--label", "bug").err
 
 
+@pytest.mark.parametrize(
+    ("column", "sheets", "options"),
+    [("checked", "a", ""), ("second", "a", ""), ("second", "ab", "--verified second")],
+    ids=["checks on other rows", "--verified forgotten", "two sheets"],
+)
+def test_out_destroys_no_check(column, sheets, options, full_run, frame, rank_frame, tmp_path):
+    typed = full_run.out.assign(**{column: np.where(frame.index == 60, "yes", "")})
+    with pd.ExcelWriter(out := tmp_path / "out.xlsx") as book:
+        for name in sheets:
+            typed.to_excel(book, sheet_name=name, index=False)
+    before = out.read_bytes()
+    result = rank_frame(frame, "--out", out, *options.split())
+    assert result.status == 1 and "would be lost" in result.err
+    assert out.read_bytes() == before
+
+
 def test_a_failed_plot_leaves_no_table(frame, rank_frame, monkeypatch):
     def fail(*arguments):
         raise OSError("the disk is full")
