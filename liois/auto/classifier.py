@@ -81,6 +81,8 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         The weight of each way of choosing the labeled rows; 0 if it is ruled out.
     selection_ : {"random", "features", "class"}
         The one with the most weight.
+    noes_apart_ : bool
+        Whether only the noes seem picked by their columns. They then say nothing of the share.
     noise_rate_ : float
         The working share of the labeled rows' true positives that are labeled negative. Unless
         noes were checked, it is more assumed than measured.
@@ -268,6 +270,7 @@ class AutoLIoISClassifier(PartialLabelClassifier):
                 self._scorer, selection = Scorer(training, stack), "unknown"
                 taught = training.borrow_noes(rng)
 
+        self.noes_apart_ = selection == "unknown" and not self.fallback_
         self._scored = self._scorer.score_table(X, label, check, training.place)
         self._untold = np.zeros(len(label), dtype=bool)
         evidence = self._gather_evidence(training, taught, selection, gain, rng)

@@ -44,7 +44,7 @@ class Training:
 
     def borrow_noes(self, rng: np.random.RandomState) -> np.ndarray:
         """Return labels that keep the yeses, with some unchecked blanks standing in as the noes."""
-        label, found = np.maximum(self.label, 0), np.sum((self.label > 0) | (self.check > 0))
+        label, found = np.maximum(self.label, 0), int(np.sum((self.label > 0) | (self.check > 0)))
         unchecked = np.flatnonzero(self.fair & (self.check == 0))
         label[subsample(unchecked, max(BORROWED_PER_YES * found, MIN_BORROWED), rng)] = -1
         return label

@@ -134,5 +134,5 @@ def test_noes_picked_among_the_likeliest_rows_do_not_reverse_the_ranking():
     told = fit(X, y, prior=truth[blank].mean())
     assert roc_auc_score(truth[blank], told.held_out_proba_[blank]) > 0.7
     untold = fit(X, y)
-    assert np.ptp(untold.prior_interval_) > 0.3
+    assert untold.noes_apart_ and np.ptp(untold.prior_interval_) > 0.3
     assert untold.prior_interval_[0] < truth[blank].mean() < untold.prior_interval_[1]
