@@ -65,7 +65,8 @@ class Comparison:
             for row, (method, values) in enumerate(block.items()):
                 tint = "C0" if method == self.reference else "0.35"
                 ax.errorbar(values.mean(), row, xerr=values.std(), fmt="o", color=tint)
-            ax.set_yticks(range(len(methods)), methods, visible=place % 2 == 0, parse_math=False)
+            ax.set_yticks(range(len(methods)), methods, parse_math=False)
+            ax.tick_params(labelleft=place % 2 == 0)
             ax.set_title(name, parse_math=False)
             ax.set_ylim(len(methods) - 0.4, -0.6)
         fig.supxlabel("accuracy, %: mean ± deviation over the seeds", size="medium")
