@@ -1,6 +1,7 @@
 """Accuracy, precision and recall on the unlabeled rows, as ranges."""
 
 from dataclasses import dataclass
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -58,7 +59,7 @@ class Quality:
 
     def __str__(self) -> str:
         rates = [f"{name:9} {getattr(self, name)}" for name in ("accuracy", "precision", "recall")]
-        return "\n".join([*rates, self.assumption])
+        return "\n".join([*rates, *wrap(self.assumption, 80)])
 
 
 def quality_from_hits(

@@ -81,7 +81,8 @@ def _many_audits(
         "plain": [_equal_tails(int(found), AUDITED, rows) for found in answers.sum(axis=1)],
         "ppi": [_prediction_powered(*each, chances) for each in zip(answers, scores, strict=True)],
     }
-    grades = [_grade(name, *np.transpose(ends), total, rows) for name, ends in intervals.items()]
+    ends = {name: np.transpose(each) for name, each in intervals.items()}
+    grades = [_grade(name, low, high, total, rows) for name, (low, high) in ends.items()]
 
     @cache
     def rules_out(found: int, drawn: int) -> bool:
