@@ -265,7 +265,7 @@ class AutoLIoISClassifier(PartialLabelClassifier):
             selection = "unknown" if self.fallback_ == "pu" else "random"
         elif focus := self._scorer.first_focus(training):
             gain, may_doubt = focus.gain, selection == "auto" and (self.prior or 0) <= 0.5
-            if may_doubt and noes_mislead(focus, self._scorer.held_out):
+            if may_doubt and noes_mislead(focus, self._scorer.held_out, members["forest"].held_out):
                 stack.keep(dict.fromkeys(set(CONTRASTS) & set(members) or members, 1))
                 self._scorer, selection = Scorer(training, stack), "unknown"
                 taught = training.borrow_noes(rng)
@@ -339,12 +339,8 @@ class AutoLIoISClassifier(PartialLabelClassifier):
     def _validate(self, X: Any, reset: bool) -> Any:
         fitted_on_table = not reset and bool(self._scorer.encoder.kinds)
         if not (fitted_on_table or reset and isinstance(X, pd.DataFrame)):
-            options = {
-                "accept_sparse": "csr",
-                "dtype": np.float64,
-                "ensure_all_finite": "allow-nan",
-            }
-            return validate_data(self, X, reset=reset, **options)
+            options = {"accept_sparse": "csr", "ensure_all_finite": "allow-nan"}
+            return validate_data(self, X, reset=reset, dtype=np.float64, **options)
         if not isinstance(X, pd.DataFrame):
             X = pd.DataFrame(check_array(X, dtype=None, ensure_all_finite=False))
         if X.empty:

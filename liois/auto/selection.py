@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.special import log_expit, logit
+from scipy.stats import mannwhitneyu
 
 from liois.auto.cases import case_shares
 from liois.auto.encoding import Encoded
@@ -71,14 +72,17 @@ def class_log_evidence(
     return for_labeled @ labeled.count + for_blanks @ blanks.count
 
 
-def noes_mislead(focus: Focus, rows: Scored) -> bool:
+def noes_mislead(focus: Focus, rows: Scored, by_forest: np.ndarray) -> bool:
     """Tell whether only the noes were picked by their columns, so that they teach nonsense.
 
-    The blanks then score much like the yeses, and the noes differ from them more than those do.
+    Twins of the yeses make a forest far worse than chance out of fold. Other such noes differ from
+    the blanks more than the yeses do, and make the blanks score much like the yeses.
     """
     kinds = [rows.label == kind for kind in (1, -1, 0)]
     if not all(map(np.any, kinds)):
         return False
+    if mannwhitneyu(by_forest[kinds[0]], by_forest[kinds[1]], alternative="less").pvalue < 1e-4:
+        return True
     yes, no, blank = (rows.score[kind].mean() for kind in kinds)
     if blank - no <= LIKE_YESES * (yes - no):
         return False

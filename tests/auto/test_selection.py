@@ -124,6 +124,17 @@ def test_false_yeses_are_found_only_on_request():
     assert low <= truth[y == 1].sum() <= high
 
 
+def test_noes_that_are_twins_of_the_yeses_do_not_reverse_the_ranking():
+    rng = np.random.default_rng(100)
+    X = rng.normal(size=(ROWS, 2))
+    truth = rng.random(ROWS) < expit(1.5 * X[:, 0] - 2)
+    known = np.flatnonzero(truth)[:150]
+    y = np.r_[np.where(np.isin(np.arange(ROWS), known), 1, np.nan), np.zeros(150)]
+    model, blank = fit(np.r_[X, X[known] + [0.02, 0]], y), np.isnan(y[:ROWS])
+    assert model.noes_apart_ and model.prior_interval_ == (0, 1)
+    assert roc_auc_score(truth[blank], model.decision_function(X[blank])) > 0.75
+
+
 def test_noes_picked_among_the_likeliest_rows_do_not_reverse_the_ranking():
     rng = np.random.default_rng(100)
     X = rng.normal(size=(ROWS, 2))
