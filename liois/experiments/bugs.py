@@ -19,7 +19,8 @@ from liois.experiments.study import note_margin
 #: The methods that learn from the labeled rows alone.
 SUPERVISED = ("Logistic regression", "Random forest")
 #: The final fit of LIoIS skips cvxpy here: it is the same program, solved hundreds of times.
-SETTINGS = {"LIoIS": {"solver": "fast"}}
+#: Auto is not told that the labels are a fair draw by class: the most checked rows are not.
+SETTINGS = {"LIoIS": {"solver": "fast"}, "Auto": {"selection": "auto"}}
 
 
 @dataclass(frozen=True, eq=False)

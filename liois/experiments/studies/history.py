@@ -132,9 +132,10 @@ def rank(dataset: str, date: str, labels: str, features: str, method: str) -> di
     files, fixed, lines = case.files, case.fixed, case.files["lines"].to_numpy()
     if method == "Default":
         score = scores(case.past, files)
-        chance = chances(score, backtest(case.log, case.now - case.window, case.window))
-        row["promised_20"] = np.sort(chance)[-20:].sum()
-        row["per_line_fifth"] = finds_within(chance / lines, fixed, lines, lines.sum() / 5)
+        if test := backtest(case.log, case.now - case.window, case.window):
+            chance = chances(score, test)
+            row["promised_20"] = np.sort(chance)[-20:].sum()
+            row["per_line_fifth"] = finds_within(chance / lines, fixed, lines, lines.sum() / 5)
     else:
         score = (
             case.by_rule(method) if method in RULES else case.by_learner(labels, features, method)
