@@ -31,7 +31,7 @@ LIVE: dict[str, list[Any]] = {"dataset": ["diabetes"], "selection": ["flagged"],
 TEXT_MODELS = {"TF-IDF, C = 1": 1, "TF-IDF, C = 10": 10}
 
 
-class Case(NamedTuple):
+class FieldCase(NamedTuple):
     """One labelling of a table, as the arguments of `field_split`."""
 
     dataset: str
@@ -44,7 +44,7 @@ class Case(NamedTuple):
 
 
 @lru_cache(maxsize=1)
-def _split(case: Case) -> FieldSplit:
+def _split(case: FieldCase) -> FieldSplit:
     return field_split(**case._asdict())
 
 
@@ -60,7 +60,7 @@ def _learner(name: str, seed: int) -> Any:
 
 
 @lru_cache(maxsize=1)  # cleanlab's trial follows the forest's, and starts from the same scores
-def _held_out(name: str, case: Case) -> np.ndarray:
+def _held_out(name: str, case: FieldCase) -> np.ndarray:
     """Score each labeled row with a learner that has not seen it."""
     data, seed = _split(case), case.seed
     rows, folds = ~data.unlabeled, StratifiedKFold(FOLDS, shuffle=True, random_state=seed)
@@ -85,7 +85,7 @@ def _face_value(
     return data.grade(scores, scores[data.unlabeled].mean())
 
 
-def _cleanlab(case: Case, data: FieldSplit, trust_yes: bool) -> dict[str, float]:
+def _cleanlab(case: FieldCase, data: FieldSplit, trust_yes: bool) -> dict[str, float]:
     """Refit the forest without the labels that confident learning suspects."""
     held_out, labels = _held_out("Random forest", case), data.observed[~data.unlabeled].astype(int)
     issues = import_peer("cleanlab.filter").find_label_issues(labels, held_out, n_jobs=1)
@@ -106,7 +106,7 @@ def _pu_bagging(data: FieldSplit, seed: int) -> dict[str, float]:
     return data.grade(np.where(yes, np.nan, scores))
 
 
-def _auto(name: str, case: Case, data: FieldSplit) -> dict[str, Any]:
+def _auto(name: str, case: FieldCase, data: FieldSplit) -> dict[str, Any]:
     options: dict[str, dict[str, Any]] = {
         "Auto": {},
         "Auto, doubting": {"trust_yes": False},
@@ -117,7 +117,7 @@ def _auto(name: str, case: Case, data: FieldSplit) -> dict[str, Any]:
     return data.grade_model(model) | weights | {"share_high": 100 * model.prior_interval_[1]}
 
 
-def _grades(method: str, case: Case, data: FieldSplit) -> dict[str, Any]:
+def _grades(method: str, case: FieldCase, data: FieldSplit) -> dict[str, Any]:
     name, seed = method.removesuffix(CLEAN), case.seed
     if method.endswith(CLEAN):
         data = replace(data, observed=data.clean)
@@ -147,7 +147,7 @@ def field_trial(
     graded: bool = True,
 ) -> dict[str, Any]:
     """Grade one method on one labelling. With fewer yeses than folds, the grades stay empty."""
-    case = Case(dataset, selection, labeled, seed, missed, false_yes, graded)
+    case = FieldCase(dataset, selection, labeled, seed, missed, false_yes, graded)
     data = _split(case)
     row = {"true_share": 100 * data.prior, "yes_rows": np.sum(data.observed == 1)}
     if row["yes_rows"] < FOLDS:
