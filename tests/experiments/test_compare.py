@@ -187,3 +187,5 @@ def test_the_plot_shows_each_sets_means(result):
     figure.canvas.draw()
     means = {ax.get_title(): [c[0].get_xdata()[0] for c in ax.containers] for ax in figure.axes}
     assert means == {"mean": [92, 82], "[a|b]": [70, 71]}
+    names = [[label.get_text() for label in ax.get_yticklabels()] for ax in figure.axes]
+    assert names == [["my_$", "R&D"], []]
