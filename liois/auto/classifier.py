@@ -25,7 +25,7 @@ from liois.base import PartialLabelClassifier, choose_fallback
 from liois.labels import Labels, read_checks, take_rows
 from liois.priors import estimate_prior
 
-# Where the labels say nothing of the share, it takes this many checked blanks to bound it.
+# It takes this many checks of a kind of row to bound a count where the labels cannot.
 ENOUGH_CHECKS = 30
 
 
@@ -227,7 +227,11 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         found = int(self.positive_proba_[rows][settled].sum())
         unknown = ~settled & self._untold[rows]
         bounded = ~settled & ~unknown
-        low, high = self._outlook.count_range(chosen[bounded], cases[bounded])
+        # Checks say little of rows that score lower, so they narrow only a range that lies above.
+        above = np.sum(self._low_checks < chosen.score.min(initial=np.inf)) >= ENOUGH_CHECKS
+        outlooks = {self._outlook, self._outlook if above else self._by_labels}
+        lows, highs = zip(*(o.count_range(chosen[bounded], cases[bounded]) for o in outlooks))
+        low, high = min(lows), max(highs)
         return found + max(low - self._lone_finds, 0), found + high + int(unknown.sum())
 
     def sample_positive_proba(self, rows: ArrayLike) -> np.ndarray:
@@ -274,9 +278,12 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         self._scored = self._scorer.score_table(X, label, check, training.place)
         self._untold = np.zeros(len(label), dtype=bool)
         evidence = self._gather_evidence(training, taught, selection, gain, rng)
-        parts, weights = infer(evidence, selection, rng)
-        self._outlook = Outlook(parts, list(weights.values()))
-        weights = {"class": 1.0} if selection == "unknown" else weights
+        self._outlook = self._by_labels = Outlook(*infer(evidence, selection, rng))
+        checked = evidence.known.score[evidence.known.check != 0]
+        self._low_checks = checked[checked < np.median(evidence.blanks.score)]
+        if checked.size and selection != "unknown":
+            self._by_labels = Outlook(*infer(evidence.without_checks(), selection, rng))
+        weights = {"class": 1.0} if selection == "unknown" else self._outlook.selections
         self.selection_ = max(weights, key=weights.__getitem__)
         self.selection_weights_ = {name: float(weights.get(name, 0)) for name in SELECTIONS}
         self.member_weights_, self.kernel_weights_ = stack.weights, stack.kernel_weights()
@@ -311,7 +318,8 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         blanks = (rows.label == 0) & unchecked
         like_blanks = blanks if blanks.any() else np.ones_like(blanks)
         if share is not None:
-            outlook.hold_to(rows[like_blanks].as_blanks(), share)
+            for each in {outlook, self._by_labels}:
+                each.hold_to(rows[like_blanks].as_blanks(), share)
         self.held_out_proba_ = expit(outlook.log_odds(rows.as_blanks()))
         proba = np.where(unchecked, expit(outlook.log_odds(rows)), rows.check > 0)
         self.positive_proba_ = proba

@@ -55,6 +55,10 @@ class Evidence:
         """The share of yeses among them."""
         return float(np.clip(self.labeled.mean(self.labeled.label > 0)[0], 1e-4, 0.99))
 
+    def without_checks(self) -> "Evidence":
+        """Return what the first labels say alone."""
+        return replace(self, known=replace(self.labeled, check=0 * self.labeled.check))
+
     def binned(self) -> "Evidence":
         """Return the same, with similar rows merged."""
         step = max(np.r_[self.known.score, self.blanks.score].std(), 1e-9) / BINS_PER_DEVIATION
@@ -70,8 +74,7 @@ def infer(
         return [_fit(evidence, selection, rng)[0]], {selection: 1.0}
     by_trees = max(TREE_DISCOUNT * min(evidence.gain, MAX_GAIN) - TREE_CHARGE, 0)
     names = "features" if by_trees else "random", "class"
-    first_labels = replace(evidence.labeled, check=0 * evidence.labeled.check)
-    alone = replace(evidence, known=first_labels, prior=None)
+    alone = replace(evidence.without_checks(), prior=None)
     fits = guesses = [_fit(alone, name, rng) for name in names]
     # The two models of who has a label are rough, so their evidence is taken at half its value.
     by_class = MAX_CLASS * expit((guesses[1][1] - guesses[0][1] - by_trees) / 2)

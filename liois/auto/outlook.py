@@ -18,8 +18,8 @@ UNFAMILIAR = 1.0
 class Outlook:
     """Equally likely ``scenarios``, and for each selection the middle one, with its weight."""
 
-    def __init__(self, parts: list[Scenarios], weights: list[float]) -> None:
-        self.weights = np.array(weights)
+    def __init__(self, parts: list[Scenarios], weights: dict[str, float]) -> None:
+        self.selections, self.weights = weights, np.array(list(weights.values()))
         counts = np.round(self.weights * len(parts[0].shift)).astype(int)
         self.scenarios = Scenarios.stack(parts, lambda part, field: field[: counts[part]])
         self.middle = Scenarios.stack(parts, lambda _, field: np.median(field))

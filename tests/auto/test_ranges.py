@@ -56,6 +56,17 @@ def test_a_random_sample_beside_a_rule_makes_every_blank_familiar():
     assert not model.unfamiliar_.any() and holds(model, truth, np.isnan(y))
 
 
+def test_checks_of_the_clearest_rows_do_not_vouch_for_the_unclear_ones():
+    rng = np.random.default_rng(100)
+    X = rng.normal(size=(6000, 3))
+    truth = rng.random(6000) < expit(1.2 * X[:, 0] - 1.5)
+    missed = rng.random(6000) < np.where(X[:, 0] > 1.2, 0.05, 0.65)
+    y = np.where(np.arange(6000) < 1000, truth & ~missed, np.nan)
+    assert missed[:1000][truth[:1000]].mean() < 0.5
+    top = (y != 1) & (X[:, 0] > 1.6)
+    assert holds(fit(X, y, np.where(top, truth, np.nan)), truth, (y != 1) & ~top)
+
+
 def test_yeses_alone_bound_nothing(base_case):
     X, y, _ = base_case()
     assert fit(X, np.where(y == 1, 1, np.nan)).prior_interval_ == (0, 1)

@@ -21,7 +21,7 @@ MISSED, LOOKS, TAIL = (0, 0.25, 0.5), np.arange(20, 601, 20), 0.05
 
 
 def audit_table(dataset: str, selection: str, seed: int) -> list[dict[str, Any]]:
-    """Fit, check the top of the list, audit, and fit again. Grade what is stated on the way.
+    """Check the top of the list, then audit. Grade what each of the three fits states.
 
     Each row grades one statement in per cent: whether it held, whether the truth was above it,
     and its width. The miss rates take turns.
@@ -42,6 +42,7 @@ def audit_table(dataset: str, selection: str, seed: int) -> list[dict[str, Any]]
         grades += [{"stage": stage} | each for each in repeated]
 
     audit = read_audit(pd.DataFrame(), data.observed, check, own, seed)
+    grades += _report(data, check, audit, seed, "listed")[0]
     check[audit.to_check[:AUDITED]] = data.truth[audit.to_check[:AUDITED]]
     audit = read_audit(audit.columns, data.observed, check, own, seed)
     return grades + _report(data, check, audit, seed, "after")[0]
