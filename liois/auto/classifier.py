@@ -231,8 +231,7 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         above = np.sum(self._low_checks < chosen.score.min(initial=np.inf)) >= ENOUGH_CHECKS
         outlooks = {self._outlook, self._outlook if above else self._by_labels}
         lows, highs = zip(*(o.count_range(chosen[bounded], cases[bounded]) for o in outlooks))
-        low, high = min(lows), max(highs)
-        return found + max(low - self._lone_finds, 0), found + high + int(unknown.sum())
+        return found + max(min(lows) - self._lone_finds, 0), found + max(highs) + int(unknown.sum())
 
     def sample_positive_proba(self, rows: ArrayLike) -> np.ndarray:
         """Return ``positive_proba_`` in each of the scenarios that the labels leave open.
@@ -326,9 +325,8 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         self.hidden_positive_proba_ = np.where(no & unchecked, proba, np.nan)
         self.false_positive_proba_ = np.where(yes & unchecked, 1 - proba, np.nan)
         self.noise_rate_ = float(proba[no].sum() / max(proba[yes | no].sum(), 1e-12))
-        self.false_yes_rate_ = float(
-            np.sum(1 - proba[yes & unchecked]) / max(yes @ (1 * unchecked), 1)
-        )
+        doubts = 1 - proba[yes & unchecked]
+        self.false_yes_rate_ = float(doubts.sum() / max(len(doubts), 1))
         self.unfamiliar_ = (rows.beyond >= UNFAMILIAR) & blanks
         self.prior_ = float(self.prior or self.held_out_proba_[like_blanks].mean())
         low, high = np.divide(self.count_interval(np.flatnonzero(like_blanks)), like_blanks.sum())

@@ -40,9 +40,7 @@ class Encoded:
         return len(self.unit)
 
     def __getitem__(self, rows: np.ndarray) -> "Encoded":
-        return Encoded(
-            take_rows(self.raw, rows), self.unit[rows], self.standard[rows], self.terms[rows]
-        )
+        return Encoded(*(take_rows(form, rows) for form in vars(self).values()))
 
 
 class Encoder:

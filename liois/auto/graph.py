@@ -42,9 +42,7 @@ class GraphFeatures:
 
     def transform(self, X: np.ndarray) -> np.ndarray:
         """Return the features of each row."""
-        if not self.values.any():
-            return np.zeros((len(X), 1))
-        return self._edges(X) @ self.values
+        return self._edges(X) @ self.values if self.values.any() else np.zeros((len(X), 1))
 
     def _edges(self, X: np.ndarray | None) -> sparse.csr_array:
         """Weigh each row's neighbours; ``None`` stands for the nodes, each without itself."""

@@ -27,9 +27,8 @@ class Scorer:
         everyone = np.ones(len(known), dtype=bool)
         self.focus = None if known.all() else Focus(training.task(known != 0, everyone), score)
         beyond = self.focus.held_out if self.focus else 0 * score
-        self.held_out = Scored(
-            score, beyond, training.label, training.check, case_shares(training.case)
-        )
+        shares = case_shares(training.case)
+        self.held_out = Scored(score, beyond, training.label, training.check, shares)
 
     def first_focus(self, training: Training) -> Focus | None:
         """Tell the labeled rows from those that began blank, whether checked since or not."""

@@ -78,8 +78,7 @@ class Stack:
         self.members, rows = fitted, known != 0
         spreads = {name: member.held_out[rows].std() for name, member in fitted.items()}
         self.scales = dict.fromkeys(fitted, 1.0)
-        if "estimator" in fitted:  # its units are unknown, so it is given the others' spread
-            own = spreads.pop("estimator")
+        if own := spreads.pop("estimator", 0):  # its units are unknown: give it the others' spread
             self.scales["estimator"] = np.mean(list(spreads.values())) / (own + 1e-9)
         scores = np.array([self.scales[name] * m.held_out[rows] for name, m in fitted.items()])
         self._weigh(scores - scores.mean(axis=1)[:, None], known[rows], case_shares(case[rows]))
