@@ -43,6 +43,7 @@ class Loss:
         ``function`` written in cvxpy's atoms, for ``solver="cvxpy"``.
     derivatives : callable, optional
         Maps an array of margins to the first and the second derivative, for ``solver="fast"``.
+        A classifier needs them with either solver, since only its last step uses cvxpy.
     smoothings : tuple of Loss, optional
         For a loss with kinks, in place of ``derivatives``: ever closer losses that have them.
     penalty_scale : float, optional

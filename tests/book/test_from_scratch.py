@@ -75,6 +75,8 @@ def test_the_exercises_change_of_weights_is_the_relabelling_risk():
     [
         ({LOSS: "return cp.pos(1 - z)"}, "use the double hinge"),
         ({LOSS: "return cp.exp(-z)"}, "straight line"),
+        ({LOSS: "return cp.logistic(z)"}, "a right answer"),
+        ({LOSS: "return cp.square(z)"}, "a right answer"),
         ({RIDGE: "0.003 * cp.norm1(beta)"}, "stronger penalty"),
         ({RIDGE: f"-{RIDGE}"}, "Not convex"),
         ({"gamma = 0.3": "gamma = 1.5"}, "no weight may be negative"),
