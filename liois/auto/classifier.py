@@ -230,8 +230,8 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         # Checks say little of rows that score lower, so they narrow only a range that lies above.
         above = np.sum(self._low_checks < chosen.score.min(initial=np.inf)) >= ENOUGH_CHECKS
         outlooks = {self._outlook, self._outlook if above else self._by_labels}
-        lows, highs = zip(*(o.count_range(chosen[bounded], cases[bounded]) for o in outlooks))
-        return found + max(min(lows) - self._lone_finds, 0), found + max(highs) + int(unknown.sum())
+        ends = [end for o in outlooks for end in o.count_range(chosen[bounded], cases[bounded])]
+        return found + max(min(ends) - self._lone_finds, 0), found + max(ends) + int(unknown.sum())
 
     def sample_positive_proba(self, rows: ArrayLike) -> np.ndarray:
         """Return ``positive_proba_`` in each of the scenarios that the labels leave open.
