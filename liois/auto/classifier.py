@@ -16,6 +16,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 from liois.arguments import check_choice, check_count
 from liois.auto.committee import KERNELS, Committee
 from liois.auto.inference import Evidence, infer
+from liois.auto.label_model import Scored
 from liois.auto.outlook import UNFAMILIAR, Outlook
 from liois.auto.scorer import Scorer
 from liois.auto.selection import SELECTIONS, noes_mislead
@@ -274,7 +275,7 @@ class AutoLIoISClassifier(PartialLabelClassifier):
                 taught = training.borrow_noes(rng)
 
         self.noes_apart_ = selection == "unknown" and not self.fallback_
-        self._scored = self._scorer.score_table(X, label, check, training.place)
+        held_out, self._scored = self._scorer.score_table(X, label, check, training.place)
         self._untold = np.zeros(len(label), dtype=bool)
         evidence = self._gather_evidence(training, taught, selection, gain, rng)
         self._outlook = self._by_labels = Outlook(*infer(evidence, selection, rng))
@@ -287,7 +288,7 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         self.selection_weights_ = {name: float(weights.get(name, 0)) for name in SELECTIONS}
         self.member_weights_, self.kernel_weights_ = stack.weights, stack.kernel_weights()
         self.cases_ = training.cases
-        self._judge_rows(evidence.prior)
+        self._judge_rows(held_out, evidence.prior)
 
     def _gather_evidence(
         self, training: Training, taught: np.ndarray, selection: str, gain: float, rng: Any
@@ -310,7 +311,7 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         blanks = replace(rows, label=0 * taught)[like_blanks]
         return Evidence(known, blanks, gain, prior, missed, self.trust_yes)
 
-    def _judge_rows(self, share: float | None) -> None:
+    def _judge_rows(self, held_out: Scored, share: float | None) -> None:
         """Give every training row its chance of being positive, and sum the shares and rates."""
         rows, outlook = self._scored, self._outlook
         yes, no, unchecked = rows.label > 0, rows.label < 0, rows.check == 0
@@ -319,7 +320,7 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         if share is not None:
             for each in {outlook, self._by_labels}:
                 each.hold_to(rows[like_blanks].as_blanks(), share)
-        self.held_out_proba_ = expit(outlook.log_odds(rows.as_blanks()))
+        self.held_out_proba_ = expit(outlook.log_odds(held_out.as_blanks()))
         proba = np.where(unchecked, expit(outlook.log_odds(rows)), rows.check > 0)
         self.positive_proba_ = proba
         self.hidden_positive_proba_ = np.where(no & unchecked, proba, np.nan)
@@ -334,7 +335,7 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         self.prior_interval_ = float(ends[0]), float(ends[1])
 
     def _positive_score(self, X: Any) -> np.ndarray:
-        return self._outlook.log_odds(self._scorer.score_new(X, np.arange(X.shape[0])))
+        return self._outlook.log_odds(self._scorer.score_new(X))
 
     def _warn_of_one_class(self, rows: Any, labels: Labels) -> None:
         order = np.argsort(self.held_out_proba_)
@@ -343,7 +344,7 @@ class AutoLIoISClassifier(PartialLabelClassifier):
             super()._warn_of_one_class(take_rows(rows, ends), replace(labels, observed=0 * ends))
 
     def _validate(self, X: Any, reset: bool) -> Any:
-        fitted_on_table = not reset and bool(self._scorer.encoder.kinds)
+        fitted_on_table = not reset and bool(self._scorer.encoder.types)
         if not (fitted_on_table or reset and isinstance(X, pd.DataFrame)):
             options = {"accept_sparse": "csr", "ensure_all_finite": "allow-nan"}
             return validate_data(self, X, reset=reset, dtype=np.float64, **options)

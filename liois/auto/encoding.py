@@ -61,9 +61,8 @@ class Encoder:
             self.types = [self._learn(*each, sampled) for each in enumerate(_typed(X))]
         elif sparse.issparse(sample) and sample.shape[1] > MAX_DENSE_COLUMNS:
             self.term_scaler = MaxAbsScaler().fit(sample)
-        self.kinds = [each.kind for each in self.types]
         numbers, terms = self._split(sample)
-        self.wordy = self.term_scaler is not None or "text" in self.kinds
+        self.wordy = self.term_scaler is not None or any(t.kind == "text" for t in self.types)
         if self.wordy and min(terms.shape) > 2:
             rank = min(TOPICS, min(terms.shape) - 1)
             self.topics = TruncatedSVD(rank, n_iter=3, random_state=seed).fit(terms).components_
@@ -105,7 +104,7 @@ class Encoder:
         numbers, terms = [np.zeros((X.shape[0], 0))], [sparse.csr_array((X.shape[0], 0))]
         if self.term_scaler is not None:
             terms.append(sparse.csr_array(self.term_scaler.transform(X)))
-        elif not self.kinds:
+        elif not self.types:
             numbers.append(X.toarray() if sparse.issparse(X) else X)
         for place, column in enumerate(_typed(X, self.types) if self.types else []):
             if column.kind == "numbers":

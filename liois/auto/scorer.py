@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy.stats import rankdata
 
 from liois.auto.cases import case_shares
 from liois.auto.label_model import Scored
@@ -38,23 +39,24 @@ class Scorer:
         task = training.task(labeled, labeled | training.fair)
         return Focus(task, self.held_out.score) if training.fair.any() else None
 
-    def score_new(self, X: Any, chosen: np.ndarray) -> Scored:
-        """Score some rows as blanks, a block at a time so that memory stays small."""
-        score, beyond = np.zeros((2, len(chosen)))
-        for start in range(0, len(chosen), BLOCK_ROWS):
-            block = slice(start, start + BLOCK_ROWS)
-            rows = self.encoder.transform(take_rows(X, chosen[block]))
+    def score_new(self, X: Any) -> Scored:
+        """Score rows as blanks, a block at a time so that memory stays small."""
+        score, beyond, none = np.zeros((3, size := X.shape[0]))
+        for block in np.split(np.arange(size), range(BLOCK_ROWS, size, BLOCK_ROWS)):
+            rows = self.encoder.transform(take_rows(X, block))
             score[block] = self.stack(rows) - self.origin
             beyond[block] = self.focus(rows, score[block]) if self.focus else 0
-        none = np.zeros(len(chosen), dtype=np.int8)
-        return Scored(score, beyond, none, none, np.ones(len(chosen)))
+        return Scored(score, beyond, none, none, np.ones(size))
 
     def score_table(
         self, X: Any, label: np.ndarray, check: np.ndarray, place: np.ndarray
-    ) -> Scored:
-        """Score the training table: its known rows out of fold, and the others as new."""
-        known, score, beyond = (label != 0) | (check != 0), *np.zeros((2, len(label)))
-        parts = self.held_out[place[known]], self.score_new(X, np.flatnonzero(~known))
-        for rows, part in zip((known, ~known), parts, strict=True):
-            score[rows], beyond[rows] = part.score, part.beyond
-        return Scored(score, beyond, label, check, np.ones(len(label)))
+    ) -> tuple[Scored, Scored]:
+        """Score the table with its known rows out of fold, and again with its noes reordered."""
+        new, held = self.score_new(X), self.held_out[place]
+        known, noes = (label != 0) | (check != 0), (label < 0) & (check == 0)
+        score, beyond = np.where(known, [held.score, held.beyond], [new.score, new.beyond])
+        # Members that saw the noes score them too low, but put them in a better order.
+        dealt, order = score.copy(), rankdata(new.score[noes].round(6)).astype(int) - 1
+        dealt[noes] = np.sort(score[noes])[order]
+        rest = beyond, label, check, new.count
+        return Scored(score, *rest), Scored(dealt, *rest)

@@ -72,7 +72,7 @@ def fit_members(
 
 
 class Stack:
-    """The members, and their ``weights``, which are non-negative and sum to 1."""
+    """The members, and their most probable ``weights`` in a logistic regression; they sum to 1."""
 
     def __init__(self, fitted: dict[str, Any], known: np.ndarray, case: np.ndarray) -> None:
         self.members, rows = fitted, known != 0
@@ -81,10 +81,8 @@ class Stack:
         if own := spreads.pop("estimator", 0):  # its units are unknown: give it the others' spread
             self.scales["estimator"] = np.mean(list(spreads.values())) / (own + 1e-9)
         scores = np.array([self.scales[name] * m.held_out[rows] for name, m in fitted.items()])
-        self._weigh(scores - scores.mean(axis=1)[:, None], known[rows], case_shares(case[rows]))
-
-    def _weigh(self, scores: np.ndarray, known: np.ndarray, count: np.ndarray) -> None:
-        """Set the weights to their most probable values in a logistic regression."""
+        scores -= scores.mean(axis=1)[:, None]
+        known, count = known[rows], case_shares(case[rows])
         start = np.log([PRIOR_WEIGHTS[n] @ np.array([1, 1 / count.sum()]) for n in self.members])
 
         def log_density(points: np.ndarray) -> np.ndarray:

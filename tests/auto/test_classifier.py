@@ -85,6 +85,16 @@ def test_missing_values_in_fit_and_only_at_prediction(base_case):
     assert np.mean(fit(table, y).predict(table) == truth) > 0.85
 
 
+def test_the_noes_take_the_full_models_order_and_keep_their_held_out_total(base_case):
+    X, y, _ = base_case()
+    model, noes = fit(X, y, selection="random", missed=0.25), y == 0
+    in_order = model.hidden_positive_proba_[noes][np.argsort(model.decision_function(X[noes]))]
+    assert np.all(np.diff(in_order) >= 0)
+    assert model.held_out_proba_[noes].mean() > model.predict_proba(X[noes])[:, 1].mean()
+    # A quarter missed is one hidden positive for every three yeses.
+    assert in_order.sum() == pytest.approx(np.sum(y == 1) / 3, rel=0.25)
+
+
 def test_negatives_beyond_the_cap_are_judged_too(base_case):
     X, y, truth = base_case()
     suspicion = fit(X, y, max_labeled=50).hidden_positive_proba_[y == 0]

@@ -75,7 +75,7 @@ def test_a_wide_sparse_matrix_is_learned_without_being_filled_in():
 )
 def test_a_column_is_recognised_and_encoded(cells, kind):
     table = pd.DataFrame({"column": cells})
-    assert Encoder(table, np.arange(len(table)), 0).kinds == [kind]
+    assert [each.kind for each in Encoder(table, np.arange(len(table)), 0).types] == [kind]
     assert np.isfinite(encode(table).standard).all()
 
 
