@@ -10,9 +10,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_consistent_length, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from liois.arguments import check_number
+from liois._internal.arguments import check_number
+from liois._internal.threads import one_blas_thread
 from liois.labels import Labels, as_column, is_blank, read_labels, refuse_renumbered, take_rows
-from liois.threads import one_blas_thread
 
 MIN_UNLABELED = 5
 PROBED_PER_KIND = 30

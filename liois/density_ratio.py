@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from liois.arguments import check_choice, check_number
+from liois._internal.arguments import check_choice, check_number
 from liois.features.kernel import GaussianFeatures, gaussian_kernel, median_distance
 from liois.features.sampling import subsample
 from liois.risks import supervised

@@ -14,7 +14,7 @@ from sklearn.model_selection import BaseCrossValidator
 from sklearn.pipeline import Pipeline
 from sklearn.utils import check_consistent_length, check_random_state
 
-from liois.arguments import check_count
+from liois._internal.arguments import check_count
 from liois.features.sampling import deal_folds
 from liois.labels import as_column, is_blank, take_rows
 

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from liois.arguments import check_shares
+from liois._internal.arguments import check_shares
 from liois.losses import Loss, get_loss
 
 __all__ = [

@@ -9,9 +9,9 @@ from sklearn.model_selection import cross_val_score
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from liois import LIoISClassifier, OneClassWarning
+from liois._internal.threads import one_blas_thread
 from liois.base import PartialLabelClassifier
 from liois.model_selection import LabeledKFold
-from liois.threads import one_blas_thread
 
 
 def quick(**options):

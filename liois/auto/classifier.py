@@ -13,11 +13,11 @@ from sklearn.base import is_classifier
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from liois.arguments import check_choice, check_count
+from liois._internal.arguments import check_choice, check_count
 from liois.auto.committee import KERNELS, Committee
 from liois.auto.inference import Evidence, infer
 from liois.auto.label_model import Scored
-from liois.auto.outlook import UNFAMILIAR, Outlook
+from liois.auto.scenario_mixture import UNFAMILIAR, ScenarioMixture
 from liois.auto.scorer import Scorer
 from liois.auto.selection import SELECTIONS, noes_mislead
 from liois.auto.stack import CONTRASTS, PRIOR_WEIGHTS, Stack, fit_members
@@ -230,8 +230,8 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         bounded = ~settled & ~unknown
         # Checks say little of rows that score lower, so they narrow only a range that lies above.
         above = np.sum(self._low_checks < chosen.score.min(initial=np.inf)) >= ENOUGH_CHECKS
-        outlooks = {self._outlook, self._outlook if above else self._by_labels}
-        ends = [end for o in outlooks for end in o.count_range(chosen[bounded], cases[bounded])]
+        mixtures = {self._mixture, self._mixture if above else self._by_labels}
+        ends = [end for o in mixtures for end in o.count_range(chosen[bounded], cases[bounded])]
         return found + max(min(ends) - self._lone_finds, 0), found + max(ends) + int(unknown.sum())
 
     def sample_positive_proba(self, rows: ArrayLike) -> np.ndarray:
@@ -248,7 +248,7 @@ class AutoLIoISClassifier(PartialLabelClassifier):
             Each line is a draw from the posterior, the same one in every call.
         """
         check_is_fitted(self, "classes_")
-        return self._outlook.scenarios.positive_proba(self._scored[np.asarray(rows)])
+        return self._mixture.scenarios.positive_proba(self._scored[np.asarray(rows)])
 
     def _fit(
         self, X: Any, observed: Any, *, label: Any = None, check: Any = None, groups: Any = None
@@ -278,12 +278,12 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         held_out, self._scored = self._scorer.score_table(X, label, check, training.place)
         self._untold = np.zeros(len(label), dtype=bool)
         evidence = self._gather_evidence(training, taught, selection, gain, rng)
-        self._outlook = self._by_labels = Outlook(*infer(evidence, selection, rng))
+        self._mixture = self._by_labels = ScenarioMixture(*infer(evidence, selection, rng))
         checked = evidence.known.score[evidence.known.check != 0]
         self._low_checks = checked[checked < np.median(evidence.blanks.score)]
         if checked.size and selection != "unknown":
-            self._by_labels = Outlook(*infer(evidence.without_checks(), selection, rng))
-        weights = {"class": 1.0} if selection == "unknown" else self._outlook.selections
+            self._by_labels = ScenarioMixture(*infer(evidence.without_checks(), selection, rng))
+        weights = {"class": 1.0} if selection == "unknown" else self._mixture.selections
         self.selection_ = max(weights, key=weights.__getitem__)
         self.selection_weights_ = {name: float(weights.get(name, 0)) for name in SELECTIONS}
         self.member_weights_, self.kernel_weights_ = stack.weights, stack.kernel_weights()
@@ -313,15 +313,15 @@ class AutoLIoISClassifier(PartialLabelClassifier):
 
     def _judge_rows(self, held_out: Scored, share: float | None) -> None:
         """Give every training row its chance of being positive, and sum the shares and rates."""
-        rows, outlook = self._scored, self._outlook
+        rows, mixture = self._scored, self._mixture
         yes, no, unchecked = rows.label > 0, rows.label < 0, rows.check == 0
         blanks = (rows.label == 0) & unchecked
         like_blanks = blanks if blanks.any() else np.ones_like(blanks)
         if share is not None:
-            for each in {outlook, self._by_labels}:
+            for each in {mixture, self._by_labels}:
                 each.hold_to(rows[like_blanks].as_blanks(), share)
-        self.held_out_proba_ = expit(outlook.log_odds(held_out.as_blanks()))
-        proba = np.where(unchecked, expit(outlook.log_odds(rows)), rows.check > 0)
+        self.held_out_proba_ = expit(mixture.log_odds(held_out.as_blanks()))
+        proba = np.where(unchecked, expit(mixture.log_odds(rows)), rows.check > 0)
         self.positive_proba_ = proba
         self.hidden_positive_proba_ = np.where(no & unchecked, proba, np.nan)
         self.false_positive_proba_ = np.where(yes & unchecked, 1 - proba, np.nan)
@@ -335,7 +335,7 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         self.prior_interval_ = float(ends[0]), float(ends[1])
 
     def _positive_score(self, X: Any) -> np.ndarray:
-        return self._outlook.log_odds(self._scorer.score_new(X))
+        return self._mixture.log_odds(self._scorer.score_new(X))
 
     def _warn_of_one_class(self, rows: Any, labels: Labels) -> None:
         order = np.argsort(self.held_out_proba_)

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.utils import check_random_state
 
-from liois.arguments import check_choice, check_count, check_number
+from liois._internal.arguments import check_choice, check_count, check_number
 from liois.base import PartialLabelClassifier
 from liois.features.sampling import in_blocks, subsample
 from liois.priors import estimate_prior

@@ -23,7 +23,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC
 
-from liois.arguments import check_count, check_number
+from liois._internal.arguments import check_count, check_number
 from liois.baselines.base import Baseline, draw_unlabeled, resolve_prior
 from liois.features.sampling import in_blocks
 

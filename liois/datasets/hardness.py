@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy.special import expit, ndtri
 
-from liois.arguments import check_shares
+from liois._internal.arguments import check_shares
 
 #: Maps an array of points, one per row, to their hardness.
 Hardness = Callable[[np.ndarray], np.ndarray]

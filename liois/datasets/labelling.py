@@ -6,7 +6,7 @@ from sklearn.preprocessing import minmax_scale
 from sklearn.svm import SVC
 from sklearn.utils import check_X_y
 
-from liois.arguments import check_choice, check_shares
+from liois._internal.arguments import check_choice, check_shares
 
 #: The ways in which confidence may pick the flipped positives; the first is the main reading.
 NOISES = ("graded", "hardest", "easiest", "uniform")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit, logit
 
-from liois.arguments import check_count, check_number
+from liois._internal.arguments import check_count, check_number
 from liois.datasets.hardness import Hardness, graded_hardness
 
 Floats = NDArray[np.float64]

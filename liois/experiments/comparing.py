@@ -16,7 +16,7 @@ from sklearn.semi_supervised import LabelPropagation, LabelSpreading, SelfTraini
 from sklearn.utils import check_array, check_consistent_length
 from tqdm import tqdm
 
-from liois.arguments import check_choice, check_count
+from liois._internal.arguments import check_choice, check_count
 from liois.base import CapWarning, OneClassWarning
 from liois.datasets import NOISES
 from liois.experiments.comparison import Comparison

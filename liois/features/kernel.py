@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import check_random_state
 
-from liois.arguments import check_number
+from liois._internal.arguments import check_number
 from liois.features.sampling import subsample
 
 MEDIAN_ROWS = 500

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from liois._internal.progress import steps
 from liois.history.commits import DAY
 from liois.history.forecast import backtest, chances, scores
 from liois.history.git import Git
@@ -16,7 +17,6 @@ from liois.history.log import Log, day
 from liois.history.report import check_outputs, reasons, text, write
 from liois.history.rules import Rules
 from liois.history.table import choose_window, describe, past_windows
-from liois.progress import steps
 
 
 @dataclass(frozen=True, eq=False, repr=False)

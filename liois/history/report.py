@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
+from liois._internal.templates import render
 from liois.tables.destinations import check_destinations, whole_or_nothing
 from liois.tables.table import Table
 from liois.tables.writing import output_format, write_table
-from liois.templates import render
 
 NAMES = {"liois": "this list", "commits": "recent commits", "hotspot": "hotspot rule"}
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.special import gammaln
 from scipy.stats import hypergeom
 
-from liois.arguments import check_number
+from liois._internal.arguments import check_number
 
 # Smaller values stop sooner when the sample holds no positive, and later when it holds many.
 LEAN = 1 / 3

@@ -9,7 +9,7 @@ from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils import check_consistent_length, check_random_state
 
-from liois.arguments import check_count
+from liois._internal.arguments import check_count
 from liois.auto.cases import first_copies
 from liois.features.sampling import subsample
 from liois.labels import Labels, as_column, read_labels, take_rows

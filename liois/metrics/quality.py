@@ -10,7 +10,7 @@ from scipy.special import expit
 from sklearn.impute import SimpleImputer
 from sklearn.utils import check_consistent_length, check_random_state
 
-from liois.arguments import check_number
+from liois._internal.arguments import check_number
 from liois.labels import take_rows
 from liois.metrics.held_out import HeldOut, capped_rows, hold_out, labels_for, percentile_ranks
 from liois.metrics.hits import likeliest_hits, possible_hits

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
-from liois.arguments import check_choice
+from liois._internal.arguments import check_choice
 from liois.labels import as_column, is_blank, take_rows
 from liois.metrics.held_out import (
     HeldOut,

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from liois import risks
-from liois.arguments import check_choice
+from liois._internal.arguments import check_choice
 from liois.base import choose_fallback
 from liois.features.sampling import deal_folds, in_blocks
 from liois.losses import get_loss

@@ -14,7 +14,7 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.metaestimators import available_if
 
 from liois import risks
-from liois.arguments import check_choice, check_count, check_number
+from liois._internal.arguments import check_choice, check_count, check_number
 from liois.base import CapWarning, PartialLabelClassifier
 from liois.density_ratio import GENERATORS
 from liois.features import GaussianFeatures

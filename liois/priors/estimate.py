@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_random_state
 
-from liois.arguments import check_choice
+from liois._internal.arguments import check_choice
 from liois.density_ratio import as_rows
 from liois.features.sampling import subsample
 from liois.priors.bbe import best_bin

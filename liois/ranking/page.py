@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from liois._internal.templates import render
 from liois.ranking.reasons import NO_REASON
 from liois.ranking.scores import Scores
 from liois.ranking.summary import Summary
 from liois.tables.spelling import WORD
-from liois.templates import render
 
 Queues = dict[str, list[dict[str, Any]]]
 

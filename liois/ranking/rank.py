@@ -8,9 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from liois.arguments import check_count, check_number
+from liois._internal.arguments import check_count, check_number
+from liois._internal.progress import steps
+from liois._internal.templates import render
+from liois._internal.threads import one_blas_thread
 from liois.auto import AutoLIoISClassifier
-from liois.progress import steps
 from liois.ranking.checks import read_round
 from liois.ranking.handover import hand_over
 from liois.ranking.output import with_results
@@ -23,8 +25,6 @@ from liois.tables.reading import Source, read_table
 from liois.tables.spelling import printable
 from liois.tables.table import Table
 from liois.tables.writing import check_room
-from liois.templates import render
-from liois.threads import one_blas_thread
 
 # The options that say what the columns mean, and those that say how the labels arose.
 COLUMNS = ("label", "verified", "positive", "negative", "unlabeled", "id", "group", "drop", "keep")

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from liois._internal.templates import passages
 from liois.auto.inference import MAX_FALSE
 from liois.ranking import leaks
 from liois.ranking.advice import BATCH
@@ -16,7 +17,6 @@ from liois.ranking.scores import Scores
 from liois.tables.kinds import KINDS
 from liois.tables.spelling import list_names
 from liois.tables.table import distinct_names
-from liois.templates import passages
 
 Summary = dict[str, Any]
 

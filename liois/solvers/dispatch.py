@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from liois.arguments import check_choice
+from liois._internal.arguments import check_choice
 from liois.losses import Loss, get_loss
 from liois.risks import Risk
 from liois.solvers.libsvm import solve_libsvm

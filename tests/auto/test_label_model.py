@@ -7,8 +7,8 @@ from scipy.stats import binom, multivariate_normal, norm
 
 from liois.auto.inference import Evidence, infer
 from liois.auto.label_model import Scenarios, Scored
-from liois.auto.outlook import Outlook
 from liois.auto.posterior import sample
+from liois.auto.scenario_mixture import ScenarioMixture
 from liois.auto.selection import class_log_evidence
 
 
@@ -38,10 +38,10 @@ def test_labels_alone_are_equally_likely_under_every_rate_of_mistakes():
 
 
 def test_with_one_scenario_the_range_is_binomial_and_copies_widen_it():
-    outlook, rows = Outlook([scenario()], {"random": 1.0}), scored(np.full(400, -1.0))
+    mixture, rows = ScenarioMixture([scenario()], {"random": 1.0}), scored(np.full(400, -1.0))
     ends = binom.ppf([0.025, 0.975], [[400], [100]], expit(-1))
-    assert outlook.count_range(rows, np.arange(400)) == tuple(ends[0])
-    assert outlook.count_range(rows, np.arange(400) // 4) == tuple(4 * ends[1])
+    assert mixture.count_range(rows, np.arange(400)) == tuple(ends[0])
+    assert mixture.count_range(rows, np.arange(400) // 4) == tuple(4 * ends[1])
 
 
 def test_sampling_recovers_a_gaussian_and_its_integral():
@@ -87,7 +87,7 @@ def test_on_exact_scores_the_range_holds_nine_times_in_ten(share, selection, mis
         origin = on_known[label > 0].mean() - 0.5
         blanks = scored(on_blanks - origin)
         parts, weights = infer(Evidence(scored(on_known - origin, label), blanks), "auto", rng)
-        low, high = Outlook(parts, weights).count_range(blanks, np.arange(3000))
+        low, high = ScenarioMixture(parts, weights).count_range(blanks, np.arange(3000))
         return low <= blank.sum() <= high, (high - low) / 3000, weights.get(selection, 0)
 
     held, width, weight = np.array([found(np.random.RandomState(s)) for s in range(10)]).T

@@ -15,7 +15,7 @@ STEP = 0.1
 UNFAMILIAR = 1.0
 
 
-class Outlook:
+class ScenarioMixture:
     """Equally likely ``scenarios``, and for each selection the middle one, with its weight."""
 
     def __init__(self, parts: list[Scenarios], weights: dict[str, float]) -> None:

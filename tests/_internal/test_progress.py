@@ -2,7 +2,7 @@ import io
 import sys
 import threading
 
-from liois import progress
+from liois._internal import progress
 
 
 def test_a_short_run_is_silent(capsys, monkeypatch):

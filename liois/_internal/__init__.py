@@ -1,0 +1,1 @@
+"""Plumbing that the other modules share. None of it is public."""
