@@ -3,11 +3,12 @@ defaults:
   numbered: 1 # "Theorem 3.1" and "(3.2)" are the book's; plain numbers are the paper's
 root: book/index
 parts:
-  - caption: Start
+  # The first half needs nothing from the second.
+  - caption: "The reproduction: start"
     chapters:
       - file: book/setting
       - file: book/quickstart
-  - caption: Theory
+  - caption: "The reproduction: theory"
     chapters:
       - file: book/ois_risk
       - file: book/pu_risk
@@ -15,7 +16,7 @@ parts:
       - file: book/liois_risk
       - file: book/guarantees
       - file: book/class_prior
-  - caption: Experiments
+  - caption: "The reproduction: experiments"
     chapters:
       - file: book/synthetic
       - file: book/benchmarks
@@ -23,24 +24,30 @@ parts:
       - file: book/sensitivity
       - file: book/gap
       - file: book/bug_detection
-      - file: book/history
       - file: book/verdict
-  - caption: Beyond the paper
+  - caption: "The reproduction: appendices"
+    chapters:
+      - file: book/two_sided
+      - file: book/methods
+      - file: book/notation
+      - file: book/rerunning
+
+  - caption: "The tool: how to use it"
+    chapters:
+      - file: book/own_table
+      - file: book/files
+      - file: book/history
+  - caption: "The tool: why it works"
     chapters:
       - file: book/auto
       - file: book/field
       - file: book/count
       - file: book/judging
-      - file: book/two_sided
-      - file: book/speed
-  - caption: Reference
+
+  - caption: Reference for both
     chapters:
-      - file: book/own_table
-      - file: book/files
-      - file: book/methods
       - file: book/data
-      - file: book/notation
+      - file: book/speed
       - file: book/api
-      - file: book/rerunning
       - file: book/contributing
       - file: book/bibliography
