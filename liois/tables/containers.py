@@ -24,6 +24,8 @@ _OTHER_FORMATS = {
     rb"ARROW1|SQLite format|\x89HDF|\x93NUMPY|\x80[\x02-\x05]|RDX|<stata": "a binary data file",
     rb"(?i)%b@relation\s" % _PREAMBLE: "an ARFF file",
     rb"%b(TY  |PMID)- " % _PREAMBLE: "a RIS or MEDLINE export",
+    rb"FN [^\n]*\nVR 1\.0": "not a table, but a Web of Science export in plain text",
+    rb"%0 [A-Z][A-Za-z ]+\r?\n%": "not a table, but an EndNote export",
     rb"%b@\w+\s*\{" % _PREAMBLE: "a BibTeX export",
     rb'\s*(\[\s*[\[{]|\{\s*")': "JSON",
     rb"(?i)\s*<(\?xml|!doctype|html|table)": "HTML or XML",

@@ -15,6 +15,8 @@ _DATE = re.compile(
 )
 # These read alike whatever the order of the other dates in their column.
 _CERTAIN = ["%Y %m %d", "%Y %b %d", "%d %b %Y", "%d %b %y", "%b %d %Y", "%b %d %y"]
+# What a spreadsheet stores for the first days of 1950 and 2100.
+_DAY_COUNTS = 18_264, 73_051
 _ORDERS = {"dmy": ["%d %m %Y", "%d %m %y"], "mdy": ["%m %d %Y", "%m %d %y"], "ymd": ["%y %m %d"]}
 
 
@@ -42,23 +44,33 @@ def read_dates(
     an earlier column, ``like``, settles what this one leaves open.
     """
     matches = [match and match.groups("") for match in map(_DATE.fullmatch, folded)]
-    found = _readings(list({match[:3] for match in matches if match})).dropna(axis="columns")
-    orders = [like[0]] if like and like[0] in found else list(found)
+    days = list({match[:3] for match in matches if match})
+    found = _readings(days).dropna(axis="columns")
+    if not (order := _settle_order(found, folded, like[0] if like else None)):
+        return None
+    iso = dict(zip(found.index, np.datetime_as_string(found[order], "D"), strict=True))
+    short = {day: int(date[2:4]) for day, date in iso.items() if max(map(len, day)) < 4}
+    start = like[1] if like else _first_year(list(short.values()))
+    for day, year in short.items():
+        iso[day] = f"{start + (year - start) % 100}{iso[day][4:]}"
+    cells = [f"{iso[m[:3]]} {m[3]}".rstrip() if m and m[:3] in iso else None for m in matches]
+    times = pd.to_datetime(cells, format="mixed", errors="coerce", utc=True)
+    return times.tz_localize(None).as_unit("us").to_numpy(), (order, start)
+
+
+def _settle_order(found: pd.DataFrame, folded: Sequence[str], earlier: str | None) -> str | None:
+    """Return an order that fits every cell, unless another fits too and gives other dates."""
+    orders = [earlier] if earlier and earlier in found else list(found)
     # Years repeat more than days do, which settles 13/03/24 but not 24-03-13.
-    if len({day[2] for day in found.index}) < len({day[0] for day in found.index}) and orders[1:]:
+    firsts, lasts = ({day[part] for day in found.index} for part in (0, 2))
+    if len(lasts) < len(firsts) and len(orders) > 1:
         orders = [order for order in orders if order != "ymd"]
     # No country writes the month first between points.
     if "dmy" in orders and not any(re.match(r"\D*\d\d?[-/]", cell) for cell in folded):
         orders = [order for order in orders if order != "mdy"]
     if not orders or not all(found[order].equals(found[orders[0]]) for order in orders):
         return None
-    iso = dict(zip(found.index, np.datetime_as_string(found[orders[0]], "D"), strict=True))
-    short = {day: int(date[2:4]) for day, date in iso.items() if max(map(len, day)) < 4}
-    start = like[1] if like else _first_year(list(short.values()))
-    iso |= {day: f"{start + (year - start) % 100}{iso[day][4:]}" for day, year in short.items()}
-    cells = [f"{iso[m[:3]]} {m[3]}".rstrip() if m and m[:3] in iso else None for m in matches]
-    times = pd.to_datetime(cells, format="mixed", errors="coerce", utc=True)
-    return times.tz_localize(None).as_unit("us").to_numpy(), (orders[0], start)
+    return orders[0]
 
 
 def _first_year(short: list[int]) -> int:
@@ -66,13 +78,15 @@ def _first_year(short: list[int]) -> int:
     years = np.unique(short or [0])
     gaps = np.diff(years, append=years[0] + 100)
     last = int(years[gaps.argmax()])
-    return last + (2000 if last < 50 else 1900) + int(gaps.max() + 1) // 2 - 99
+    last += 2000 if last < 50 else 1900
+    middle_of_gap = last + int(gaps.max() + 1) // 2
+    return middle_of_gap - 99
 
 
 def numbered_dates(values: np.ndarray) -> np.ndarray:
     """Read a spreadsheet's counts of days, or digits like 20240131, from 1950 to 2100."""
     numbers = pd.Series(values)
-    serial = numbers.where(numbers.between(18_264, 73_051))
+    serial = numbers.where(numbers.between(*_DAY_COUNTS))
     packed = numbers.where(numbers.between(1950_01_01, 2100_01_01))
     days = pd.to_datetime(serial, unit="D", origin="1899-12-30").dt.round("s").dt.as_unit("us")
     digits = pd.to_datetime(packed.map("{:.0f}".format), format="%Y%m%d", errors="coerce")

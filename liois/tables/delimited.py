@@ -4,86 +4,110 @@ import codecs
 import csv
 import io
 import re
+import threading
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import chain, islice
 from statistics import median_low
 from typing import Any
 
-import chardet
-
+from liois.tables.decoding import guess_encoding
+from liois.tables.formulas import unguard
 from liois.tables.layout import HEAD_ROWS, assemble, find_header
 from liois.tables.limits import check_size
-from liois.tables.spelling import TEXT
+from liois.tables.spelling import TEXT, shorten
 from liois.tables.table import Table
 
 SEPARATORS = ",;\t|"
-# A table has few words to go by, so Western Europe starts this far ahead in chardet's confidence.
-# Without that £5 becomes Ł5, and a few accents among digits pass for Big5 even with it.
-HEAD_START = {"Windows-1252": 0.0075}
 MAX_CELL_LENGTH = 10_000_000
-# A cell has swallowed rows once lines of just the header's width hold this many separators.
-MIN_SWALLOWED_SEPARATORS = 6
+# A cell has swallowed rows once lines of just the header's width hold this many separators,
+# and make up more than this share of its lines.
+MIN_SWALLOWED_SEPARATORS, MIN_SWALLOWED_SHARE = 6, 0.75
+_BINARY = re.compile("[\x00-\x08]{3}")
+_BEYOND_ASCII = re.compile(r"\w{0,15}[^\x00-\x7f]\w{0,15}")
+_field_limit_lock = threading.Lock()
 
 Rows = Iterator[list[str]]
 
 
 def read_text(name: str, data: bytes, expected: Sequence[str], encoding: str | None) -> Table:
     """Read the table with the separator that reveals the expected column names."""
-    codec, notes = codecs.lookup(encoding or _guess_encoding(data)).name, []
+    codec = codecs.lookup(encoding).name if encoding else guess_encoding(name, data)
+    notes = []
     if not (encoding or codec.startswith("utf") or data.isascii()):
-        notes.append(f"Read as {codec} text; if letters look wrong, pass --encoding.")
+        words = filter(None, map(_BEYOND_ASCII.search, _lines(name, data, codec)))
+        example = next((shorten(word[0]) for word in words), "")
+        notes.append(
+            f"Read as {codec} text, as in {example!r}; if letters look wrong, pass --encoding."
+        )
+    with _long_cells():
+        separator, rows = _split(name, data, codec, expected, notes)
+        if b"'" in data:
+            rows = ([unguard(cell) for cell in row] for row in rows)
+        table = assemble(name, rows, expected, TEXT)
+    return replace(table, encoding=codec, separator=separator, notes=notes + table.notes)
 
-    def lines() -> Iterator[str]:
-        text = io.TextIOWrapper(io.BytesIO(data), codec, newline="")
+
+@contextmanager
+def _long_cells() -> Iterator[None]:
+    """Raise the csv module's limit on a cell for a while: it belongs to the whole process."""
+    with _field_limit_lock:
+        before = csv.field_size_limit(MAX_CELL_LENGTH)
         try:
-            yield from chain([text.readline().removeprefix("\ufeff")], text)
-        except UnicodeError as error:
-            raise ValueError(
-                f"{name} is not a table in {codec} text; name its encoding with --encoding"
-            ) from error
+            yield
+        finally:
+            csv.field_size_limit(before)
 
-    csv.field_size_limit(MAX_CELL_LENGTH)
-    top = list(islice(lines(), HEAD_ROWS))
-    if max(map(len, top)) > MAX_CELL_LENGTH or re.search("[\x00-\x08]{3}", top[0]):
+
+def _lines(name: str, data: bytes, codec: str) -> Iterator[str]:
+    text = io.TextIOWrapper(io.BytesIO(data), codec, newline="")
+    try:
+        yield from chain([text.readline().removeprefix("\ufeff")], text)
+    except UnicodeError as error:
+        line = data.decode(codec, "replace").partition("\ufffd")[0].count("\n") + 1
+        raise ValueError(
+            f"{name} is not a table in {codec} text, from line {line} on; correct that line, "
+            "or name the encoding with --encoding"
+        ) from error
+
+
+def _split(
+    name: str, data: bytes, codec: str, expected: Sequence[str], notes: list[str]
+) -> tuple[str, Rows]:
+    """Return the separator and the rows, which add to ``notes`` as they are read."""
+    top = list(islice(_lines(name, data, codec), HEAD_ROWS))
+    if max(map(len, top)) > MAX_CELL_LENGTH or _BINARY.search(top[0]):
         raise ValueError(f"{name} is not a table in CSV, TSV, xlsx or Parquet form")
-    heads = {sep: list(csv.reader(top, delimiter=sep, skipinitialspace=True)) for sep in SEPARATORS}
-    # Searching a very wide table for its header is slow, so its usual width is checked first.
-    check_size(name, columns=max(median_low(map(len, head)) for head in heads.values()))
-    separator = max(heads, key=lambda candidate: find_header(heads[candidate], expected)[:2])
+    separator = _find_separator(name, top, expected)
     head = list(csv.reader(top, delimiter=separator))
-    start = -find_header(head, expected)[2]
-    header, below = head[start], [row for row in head[start + 1 :] if row]
+    start = find_header(head, expected).position
+    header = head[start]
     width = len(header)
     check_size(name, rows=data.count(b"\n") - 1, columns=width)
     # Only where the header has a space after each separator is that space not part of a value.
     spaced = all(cell.startswith(" ") for cell in header[1:] if cell)
     dialect: Any = {"delimiter": separator, "skipinitialspace": spaced, "strict": True}
 
-    if b'"' in data and all(line.count(separator) == width - 1 for line in lines() if '"' in line):
-        rows = _line_by_line(lines(), width, dialect, notes)
+    lines = _lines(name, data, codec)
+    quoted = (line for line in _lines(name, data, codec) if '"' in line)
+    if b'"' in data and all(line.count(separator) == width - 1 for line in quoted):
+        rows = _line_by_line(lines, width, dialect, notes)
     else:
-        rows = _records(name, csv.reader(lines(), **dialect), width, notes)
+        rows = _records(name, csv.reader(lines, **dialect), width, notes)
     # R gives its row names no heading. Bare commas could as well be decimal marks.
+    below = [row for row in head[start + 1 :] if row]
     one_more = {len(row) for row in below} == {width + 1} and any(row[-1] for row in below)
     if one_more and (separator != "," or top[start].startswith('"')):
         rows = (["", *row] if number == start else row for number, row in enumerate(rows))
-    table = assemble(name, rows, expected, TEXT)
-    return replace(table, encoding=codec, notes=notes + table.notes)
+    return separator, rows
 
 
-def _guess_encoding(data: bytes) -> str:
-    guesses = chardet.detect_all(
-        data,
-        ignore_threshold=True,
-        max_bytes=len(data) + 1,
-        prefer_superset=True,
-        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC,
-        exclude_encodings=["big5hkscs"],
-    )
-    best = max(guesses, key=lambda g: g["confidence"] + HEAD_START.get(g["encoding"] or "", 0))
-    return best["encoding"] or "utf-8"
+def _find_separator(name: str, top: list[str], expected: Sequence[str]) -> str:
+    heads = {sep: list(csv.reader(top, delimiter=sep, skipinitialspace=True)) for sep in SEPARATORS}
+    # Searching a very wide table for its header is slow, so its usual width is checked first.
+    check_size(name, columns=max(median_low(map(len, head)) for head in heads.values()))
+    return max(heads, key=lambda separator: find_header(heads[separator], expected).merit)
 
 
 def _line_by_line(lines: Iterator[str], width: int, dialect: Any, notes: list[str]) -> Rows:
@@ -102,13 +126,16 @@ def _line_by_line(lines: Iterator[str], width: int, dialect: Any, notes: list[st
 
 
 def _records(name: str, reader: Any, width: int, notes: list[str]) -> Rows:
-    """Yield the reader's rows, and account for each that takes up several lines."""
-    separator, first, spans = reader.dialect.delimiter, 1, []
+    """Yield the reader's rows, and account for each that may have been several."""
+    separator = reader.dialect.delimiter
+    first, spans = 1, []
     remedy = 'remove it, or put the cell in quotation marks and write its own as ""'
     try:
         for row in reader:
             if (last := reader.line_num) > first:
-                spans.append((first, last))
+                # Stray quotation marks that merge rows enclose a row's worth of separators.
+                if any(_bare_separators(cell, reader.dialect) >= width - 1 for cell in row):
+                    spans.append((first, last))
                 if _looks_like_rows(separator.join(row), separator, width):
                     raise ValueError(
                         f"{name}, line {first}: a quotation mark makes one cell of the rows down "
@@ -123,9 +150,14 @@ def _records(name: str, reader: Any, width: int, notes: list[str]) -> Rows:
     if spans:
         first, last = max(spans, key=lambda span: span[1] - span[0])
         notes.append(
-            f"Rows with a line break in quotation marks: {len(spans):,}. "
+            f"Rows with a line break in quotation marks that may join two rows: {len(spans):,}. "
             f"The longest takes up lines {first} to {last}."
         )
+
+
+def _bare_separators(cell: str, dialect: Any) -> int:
+    """Count the separators in a cell, but for the commas of prose, which a space follows."""
+    return (cell if dialect.skipinitialspace else cell.replace(", ", "")).count(dialect.delimiter)
 
 
 def _looks_like_rows(text: str, separator: str, width: int) -> bool:
@@ -133,4 +165,4 @@ def _looks_like_rows(text: str, separator: str, width: int) -> bool:
     counts = [line.replace(", ", "").count(separator) for line in text.splitlines() if line]
     whole = counts.count(width - 1)
     enough = whole * (width - 1) >= MIN_SWALLOWED_SEPARATORS
-    return enough and whole > 0.75 * len(counts) and '"' not in text
+    return enough and whole > MIN_SWALLOWED_SHARE * len(counts) and '"' not in text

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,61 +22,114 @@ _SUMMARY = re.compile(
 )
 
 Row = list[Any]
+Numbered = Iterator[tuple[int, Row]]
 
 
-def find_header(head: Iterable[Row], expected: Sequence[str]) -> tuple[int, int, int]:
-    """Return the most expected names in any row, that row's width, and minus its position.
+class Header(NamedTuple):
+    """A row that may be the header."""
 
-    The greater of two results belongs to the better way of reading a file.
-    """
+    n_expected: int = 0
+    width: int = 0
+    position: int = 0
+
+    @property
+    def merit(self) -> tuple[int, int]:
+        """What is greater for the better header, and so for the better way to read a file."""
+        return self.n_expected, self.width
+
+
+def find_header(head: Iterable[Row], expected: Sequence[str]) -> Header:
+    """Return the first of the widest rows among those with the most expected names."""
     names = set(map(fold_name, expected))
-    scores = (
-        (len(names & set(map(fold_name, cells))) * (len(cells) > 1), len(cells), -position)
-        for position, cells in enumerate(map(_filled, islice(head, HEAD_ROWS)))
-    )
-    return max(scores, default=(0, 0, 0))
+    candidates = []
+    for position, row in enumerate(islice(head, HEAD_ROWS)):
+        cells = _filled(row)
+        # A lone cell is a title, even if it names a column.
+        n_expected = len(names.intersection(map(fold_name, cells))) if len(cells) > 1 else 0
+        candidates.append(Header(n_expected, len(cells), position))
+    return max(candidates, key=lambda header: header.merit, default=Header())
 
 
 def assemble(name: str, rows: Iterator[Row], expected: Sequence[str], dtype: Any) -> Table:
     """Find the header and the data among a file's rows, in which "" is an empty cell."""
-    numbered = (pair for pair in enumerate(rows, 1) if any(map(str.strip, map(str, pair[1]))))
+    numbered = ((number, row) for number, row in enumerate(rows, 1) if not _is_empty(row))
     if not (head := list(islice(numbered, HEAD_ROWS))):
         return Table(name, [], [], pd.Index([]))
-    position = -find_header((row for _, row in head), expected)[2]
-    number, header = head[position][0], list(map(str, head[position][1]))
-    notes = [f"Took row {number} as the header and skipped the rows above it."] if position else []
-    body = chain(head[position + 1 :], numbered)
-    cells, numbers, short = _gather(name, body, len(header), dtype)
+    found = find_header((row for _, row in head), expected)
+    header_number, header_row = head[found.position]
+    header = list(map(str, header_row))
+    notes = []
+    if found.position:
+        notes.append(f"Took row {header_number} as the header and skipped the rows above it.")
+    body = _without_repeats(chain(head[found.position + 1 :], numbered), header, notes)
+    lacking = [] if found.n_expected else expected
+    cells, numbers, short = _gather(name, body, len(header), dtype, lacking)
 
-    start, stop, skipped = 0, len(cells), {}
-    if stop > 1 and (names := _headings(header, *(list(map(str, r)) for r in cells[:HEAD_ROWS]))):
+    skipped = {}
+    top = [list(map(str, row)) for row in cells[:HEAD_ROWS]]
+    if len(top) > 1 and (names := _headings(header, *top)):
         skipped[0] = "units" if names == header else "the header's second row, and names columns"
-        start, header = 1, names
-    while (last := stop - 1) > start:
-        apart = short[last] or numbers[last] > numbers[last - 1] + 1
-        if apart and len(header) > 2 and len(_filled(cells[last])) == 1:
-            skipped[last] = "a footnote"
-        elif _is_summary(cells[last], cells[:last][-HEAD_ROWS:]):
-            skipped[last] = "a summary"
-        else:
-            break
-        stop = last
+        header = names
+    start = len(skipped)
+    skipped |= _closing_rows(cells, numbers, short, start)
     for row, what in skipped.items():
         first = shorten(_filled(cells[row])[0])
         notes.append(f"Skipped row {numbers[row]} ({first!r}), which looks like {what}.")
-    cells, numbers, short = cells[start:stop], numbers[start:stop], short[start:stop]
+    data = slice(start, start + len(cells) - len(skipped))
+    cells, numbers, short = cells[data], numbers[data], short[data]
     if short.any():
         notes.append(
             f"Rows with fewer cells than the header: {short.sum():,}, first row "
             f"{numbers[short][0]}. Took their last cells as empty."
         )
+
     real = [i for i, title in enumerate(header) if title.strip() or (cells[:, i] != "").any()]
     # Beside a group of subheadings, the other columns have their names one row up.
-    upper = dict(head).get(number - 1, [])
+    upper = dict(head).get(header_number - 1, [])
     if len(upper) == len(header) and len(_filled(upper)) > 1:
         header = [own or str(above) for own, above in zip(header, upper, strict=True)]
     columns = [cells[:, i] for i in real]
     return Table(name, [header[i] for i in real], columns, pd.Index(numbers), notes=notes)
+
+
+def _without_repeats(body: Numbered, header: list[str], notes: list[str]) -> Numbered:
+    """Leave out the header where it comes again, as it does on each page or in joined files."""
+    # Under a header of numbers, or of one word, an equal row may well be data.
+    if len(_filled(header)) < 2 or all(is_number(fold(name)) for name in _filled(header)):
+        yield from body
+        return
+    # The first cell of a joined file may come with a byte-order mark, before its quotation mark.
+    around = '\ufeff"'
+    repeats = []
+    for number, row in body:
+        if row[1:] == header[1:] and str(row[0]).strip(around) == header[0].strip(around):
+            repeats.append(number)
+        else:
+            yield number, row
+    if repeats:
+        notes.append(
+            f"Skipped rows that repeat the header: {len(repeats):,}, first row {repeats[0]}."
+        )
+
+
+def _closing_rows(
+    cells: np.ndarray, numbers: np.ndarray, short: np.ndarray, start: int
+) -> dict[int, str]:
+    """Find the footnotes and summaries that end a table, and say which each is."""
+    closing = {}
+    for last in range(len(cells) - 1, start, -1):
+        apart = short[last] or numbers[last] > numbers[last - 1] + 1
+        if apart and cells.shape[1] > 2 and len(_filled(cells[last])) == 1:
+            closing[last] = "a footnote"
+        elif _is_summary(cells[last], cells[:last][-HEAD_ROWS:]):
+            closing[last] = "a summary"
+        else:
+            break
+    return closing
+
+
+def _is_empty(row: Row) -> bool:
+    return not any(map(str.strip, map(str, row)))
 
 
 def _filled(row: Row) -> list[str]:
@@ -84,9 +137,12 @@ def _filled(row: Row) -> list[str]:
 
 
 def _gather(
-    name: str, body: Iterator[tuple[int, Row]], width: int, dtype: Any
+    name: str, body: Numbered, width: int, dtype: Any, lacking: Sequence[str]
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Pack the rows into one array; also return their numbers and which were too short."""
+    """Pack the rows into one array; also return their numbers and which were too short.
+
+    ``lacking`` has the expected names if the header holds none of them.
+    """
     blocks, numbers, lengths = [np.empty((0, width), dtype)], [], []
     while chunk := list(islice(body, _CELLS_PER_CHUNK // width + 1)):
         for number, row in chunk:
@@ -96,6 +152,11 @@ def _gather(
                 continue
             # Separators that trail the rows from the first one on are a habit; others, a slip.
             if _filled(row[width:]) or len(row) > max(width, lengths[0]):
+                if lacking:
+                    raise ValueError(
+                        f"{name} is not a table with a column {lacking[0]!r}: no row has that "
+                        f"heading, and row {number} has {len(row)} cells where {width} are expected"
+                    )
                 raise ValueError(
                     f"{name}, row {number}: {len(row)} cells under a header of {width}; give every "
                     "column a heading, and put a value that holds the separator in quotation marks"
@@ -132,8 +193,11 @@ def _headings(header: Row, row: Row, *below: Row) -> list[str] | None:
 
 def _is_summary(row: np.ndarray, above: np.ndarray) -> bool:
     """Tell whether a row opens with a word like "Total" that is not a value of its column."""
-    words = ((column, fold(str(cell))) for column, cell in enumerate(row))
-    (column, word), *rest = [pair for pair in words if not is_placeholder(pair[1])] or [(0, "")]
+    folded = (fold(str(cell)) for cell in row)
+    filled = [(column, cell) for column, cell in enumerate(folded) if not is_placeholder(cell)]
+    if not filled:
+        return False
+    (column, word), *rest = filled
     return (
         bool(_SUMMARY.fullmatch(word))
         and all(is_number(cell) for _, cell in rest)

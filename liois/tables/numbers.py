@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from liois.tables.spelling import NO_VALUE, distinct_values
+from liois.tables.spelling import NO_VALUE, TEXT, distinct_values
 
 _PLACEHOLDERS = NO_VALUE | {"-", "--", "\u2013", "\u2014", "?", ".", "none", "n.a."}
 _SPREADSHEET_ERROR = re.compile(r"#[\w/]+[!?]|#+")
@@ -21,6 +21,10 @@ _TIME = re.compile(r"(?:(-?\d+) days?,? \+?)?(\d+):([0-5]\d):([0-5]\d(?:\.\d+)?)
 _NEGATIVE = re.compile(r"[-\u2212\u2013] ?(.+)|(.+)-|\((.+)\)")
 # 1.234 and 1,234 are each a fraction in one country and a whole number in another.
 AMBIGUOUS = re.compile(r"\s*[-+]?[1-9]\d{0,2}[.,]\d{3}\s*")
+_LONGEST_NUMBER = 100
+_SECONDS_PER_DAY = 86_400
+#: An amount and its side of a ledger, as in 5.00 dr.
+SIDED = re.compile(r"(.*\d.*?) ?(dr|cr)\.?")
 _NUMBER = {
     mark: re.compile(
         rf"\+?(?:(?:\d+|[1-9]\d{{0,2}}(?:(?:{group}\d\d)*{group}\d{{3}})+)(?:[{mark}]\d*)?"
@@ -46,9 +50,8 @@ def read_number(folded: str) -> tuple[float, float, str]:
     >>> read_number("1.234 kg"), read_number("($1,200.50)"), read_number("12%")
     ((1.234, 1234.0, 'kg'), (-1200.5, nan, '$'), (0.12, 0.12, ''))
     """
-    # In a text file that we wrote, -2 kg has an apostrophe before it.
-    before, unit, after = (*_UNIT.split(re.sub("^'(?=[-+])", "", folded[:100]), 1), "", "")[:3]
-    text, sign, scale = before + after, 1, 1
+    text, unit = _without_unit(folded[:_LONGEST_NUMBER])
+    sign = scale = 1
     # A spreadsheet's accounting format shows zero as a dash beside the currency's sign.
     if unit and text in ("-", "\u2013"):
         text = "0"
@@ -57,35 +60,75 @@ def read_number(folded: str) -> tuple[float, float, str]:
         text, sign = "".join(negative.groups("")), -1
     if text.endswith("%"):
         text, scale = text[:-1].rstrip(), 100
-    other = _WORDS.get(text, np.nan)
+    point, comma = (sign * _magnitude(text, mark) / scale for mark in ".,")
+    return point, comma, unit
+
+
+def _without_unit(folded: str) -> tuple[str, str]:
+    if not (found := _UNIT.search(folded)):
+        return folded, ""
+    return folded[: found.start()] + folded[found.end() :], found[1]
+
+
+def _magnitude(text: str, mark: str) -> float:
+    """Read digits under this decimal mark, a duration in days, or a word such as "true"."""
+    if _NUMBER[mark].fullmatch(text):
+        ungrouped = re.sub(rf"[^\de+{mark}-]", "", text)
+        return float(ungrouped.replace(mark, "."))
     if time := _TIME.fullmatch(text):
         days, hours, minutes, seconds = map(float, time.groups("0"))
-        other = (((days * 24 + hours) * 60 + minutes) * 60 + seconds) / 86_400
-    point, comma = (
-        float(re.sub(rf"[^\de+{m}-]", "", text).replace(m, ".")) if form.fullmatch(text) else other
-        for m, form in _NUMBER.items()
-    )
-    return sign * point / scale, sign * comma / scale, unit
+        return (((days * 24 + hours) * 60 + minutes) * 60 + seconds) / _SECONDS_PER_DAY
+    return _WORDS.get(text, np.nan)
+
+
+def with_signs(cells: np.ndarray, *, need_both: bool) -> np.ndarray | None:
+    """Spell debits (DR) as negative and credits (CR) as positive, if the column is a ledger's.
+
+    It takes both sides to show one, since 2dr and 4dr count doors. Every amount but zero needs
+    its side: the unmarked ones are debits on a card's statement, and credits on a bank's.
+    """
+    codes, folded = distinct_values(cells)
+    signed, sides = [], set()
+    for cell in folded:
+        if found := SIDED.fullmatch(cell):
+            amount, side = found.groups()
+            sides.add(side)
+            negative = side == "dr" and not _NEGATIVE.fullmatch(amount)
+            signed.append(f"-{amount}" if negative else amount)
+        elif is_number(cell) and any(digit in cell for digit in "123456789"):
+            return None
+        else:
+            signed.append(cell)
+    return None if need_both and len(sides) < 2 else np.array(signed, TEXT)[codes]
 
 
 def read_numbers(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[str]]:
     """Return both readings of each cell, the mask of the empty cells, and the units seen."""
-    marked = {mark: cells[np.strings.find(cells, mark) >= 0] for mark in ".,_"}
-    marks = "".join(mark for mark in marked if len(marked[mark]))
-    # Bare digits with one certain mark go at NumPy's speed. It would take 2024_01 for a number.
-    if not marks or marks in (".", ",") and not all(map(AMBIGUOUS.fullmatch, marked[marks])):
-        plain = np.strings.replace(cells, ",", ".") if marks == "," else cells
-        with suppress(ValueError), np.errstate(over="ignore"):
-            values = np.where((cells == "") | (cells == "NA"), "nan", plain).astype(float)
-            other = np.where(np.strings.find(plain, ".") < 0, values, np.nan)
-            point, comma = (other, values) if marks == "," else (values, other)
-            return point, comma, np.isnan(values), []
+    with suppress(ValueError):
+        point, comma = _read_bare_digits(cells)
+        return point, comma, np.isnan(point) & np.isnan(comma), []
     codes, folded = distinct_values(cells)
     point, comma, units = map(np.array, zip(*map(read_number, folded), strict=True))
-    numeric, empty = ~np.isnan(np.fmax(point, comma)), np.array([*map(is_placeholder, folded)])
+    numeric = ~np.isnan(np.fmax(point, comma))
+    empty = np.array([is_placeholder(cell) for cell in folded])
     # A currency's sign may be left off. A word after only some numbers, as in 5k, is no unit.
     if "" in units[numeric]:
         worded = [bool(unit) and unit[-1] not in _SIGNS for unit in units]
         point[worded] = comma[worded] = np.nan
         units[worded] = ""
-    return point[codes], comma[codes], empty[codes], sorted({*units[numeric].tolist()} - {""})
+    seen = sorted(set(units[numeric].tolist()) - {""})
+    return point[codes], comma[codes], empty[codes], seen
+
+
+def _read_bare_digits(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Read digits with one certain decimal mark at NumPy's speed, or raise ``ValueError``."""
+    # NumPy would take 2024_01 for a number.
+    marked = {mark: cells[np.strings.find(cells, mark) >= 0] for mark in ".,_"}
+    marks = "".join(mark for mark in marked if len(marked[mark]))
+    if marks not in ("", ".", ",") or (marks and all(map(AMBIGUOUS.fullmatch, marked[marks]))):
+        raise ValueError("no one certain mark")
+    plain = np.strings.replace(cells, ",", ".") if marks == "," else cells
+    with np.errstate(over="ignore"):
+        values = np.where((cells == "") | (cells == "NA"), "nan", plain).astype(float)
+    unmarked = np.where(np.strings.find(plain, ".") < 0, values, np.nan)
+    return (unmarked, values) if marks == "," else (values, unmarked)

@@ -1,5 +1,6 @@
 """Read and write Parquet, which needs the optional pyarrow."""
 
+import re
 from contextlib import suppress
 from importlib.util import find_spec
 from io import BytesIO
@@ -13,6 +14,8 @@ from liois.tables.spelling import as_text
 from liois.tables.table import distinct_names
 
 _BATCH_BYTES, _FILE_BYTES_PER_ROW = 50_000_000, 10_000
+_WITHOUT_VIEW = {"string_view": "large_string", "binary_view": "large_binary"}
+_TIMES_INSIDE = re.compile(r"(date\d\d|timestamp|duration)\[")
 
 
 def require_pyarrow(source: Path | str) -> None:
@@ -27,34 +30,66 @@ def require_pyarrow(source: Path | str) -> None:
 def read_parquet(name: str, data: bytes) -> pd.DataFrame:
     """Measure the table, and load it if it is within the limits."""
     require_pyarrow(name)
-    from pyarrow import ArrowInvalid, BaseExtensionType, DictionaryArray, DictionaryType, parquet
-
-    def exact(type: Any) -> pd.ArrowDtype | None:
-        # NumPy's types would round large integers beside a null, and turn dates into objects.
-        usual = isinstance(type, DictionaryType | BaseExtensionType) or type == "float"
-        return None if usual else pd.ArrowDtype(type)
+    from pyarrow import ArrowInvalid, parquet
 
     try:
         # Counted in nanoseconds, the old INT96 times overflow before 1677 and after 2262.
         file = parquet.ParquetFile(BytesIO(data), coerce_int96_timestamp_unit="us")
-        about = file.metadata
-        groups = [about.row_group(i) for i in range(about.num_row_groups)]
-        stored = sum(group.total_byte_size for group in groups)
-        cells = sum(g.column(i).num_values for g in groups for i in range(g.num_columns))
-        check_size(name, rows=about.num_rows, columns=about.num_columns, cells=cells)
-        check_size(name, size=stored, packed=len(data))
-        # A repeated value is stored once, so it is measured by unpacking a few rows at a time:
-        # as many as are safe if each held all that is stored, or more from a large file.
-        step = 1 + max(_BATCH_BYTES // (stored + 1), len(data) // _FILE_BYTES_PER_ROW)
-        size = 0
-        for batch in file.iter_batches(step, use_threads=False):
-            for column in batch.columns:
-                coded = isinstance(column, DictionaryArray)
-                size += (column.dictionary_decode() if coded else column).nbytes
-            check_size(name, size=size, packed=len(data))
-        return file.read(use_threads=False).to_pandas(use_threads=False, types_mapper=exact)
+        _measure(name, file, len(data))
+        table = file.read(use_threads=False)
     except (ArrowInvalid, OSError) as error:
         raise ValueError(f"{name} is damaged or cut short ({error})") from error
+    for place, field in enumerate(table.schema):
+        # pandas cannot hold the views that Polars writes.
+        if plain := _WITHOUT_VIEW.get(str(field.type)):
+            table = table.set_column(place, field.name, table[place].cast(plain))
+        _check_times(name, field.name, table[place])
+    return table.to_pandas(use_threads=False, types_mapper=_exact_type)
+
+
+def _measure(name: str, file: Any, packed: int) -> None:
+    """Refuse a table beyond the limits without holding it."""
+    from pyarrow import DictionaryArray
+
+    about = file.metadata
+    groups = [about.row_group(i) for i in range(about.num_row_groups)]
+    stored = sum(group.total_byte_size for group in groups)
+    cells = sum(g.column(i).num_values for g in groups for i in range(g.num_columns))
+    check_size(name, rows=about.num_rows, columns=about.num_columns, cells=cells)
+    check_size(name, size=stored, packed=packed)
+    # A repeated value is stored once, so it is measured by unpacking a few rows at a time:
+    # as many as are safe if each held all that is stored, or more from a large file.
+    step = 1 + max(_BATCH_BYTES // (stored + 1), packed // _FILE_BYTES_PER_ROW)
+    size = 0
+    for batch in file.iter_batches(step, use_threads=False):
+        for column in batch.columns:
+            coded = isinstance(column, DictionaryArray)
+            size += (column.dictionary_decode() if coded else column).nbytes
+        check_size(name, size=size, packed=packed)
+
+
+def _check_times(name: str, heading: str, column: Any) -> None:
+    """Refuse a time that Python cannot hold, such as the date that a database calls infinity."""
+    from pyarrow import compute, types
+
+    try:
+        if types.is_date(column.type) or types.is_timestamp(column.type):
+            compute.min_max(column).as_py()
+        elif _TIMES_INSIDE.search(str(column.type)):
+            column.to_pylist()
+    except OverflowError as error:
+        raise ValueError(
+            f"{name}: column {heading!r} has a time outside the years 1 to 9999; "
+            "empty those cells, or save the table without the column"
+        ) from error
+
+
+def _exact_type(stored: Any) -> pd.ArrowDtype | None:
+    """Keep Arrow's type: NumPy's would round large integers beside a null, and box dates."""
+    from pyarrow import BaseExtensionType, DictionaryType
+
+    usual = isinstance(stored, DictionaryType | BaseExtensionType) or stored == "float"
+    return None if usual else pd.ArrowDtype(stored)
 
 
 def write_parquet(file: IO[bytes], header: list[str], columns: list[pd.Series]) -> None:

@@ -11,8 +11,9 @@ import pandas as pd
 
 from liois.tables.containers import PARQUET, ZIP, unpack
 from liois.tables.delimited import read_text
+from liois.tables.kinds import may_be_dates
 from liois.tables.parquet import read_parquet
-from liois.tables.spelling import printable
+from liois.tables.spelling import list_names, printable
 from liois.tables.table import Table
 from liois.tables.workbook import read_sheets
 
@@ -40,6 +41,8 @@ def read_table(
     if not len(table):
         lack = "has a header but no data rows" if table.header else "is empty"
         raise ValueError(f"{table.name} {lack}")
+    if table is not source:
+        table = replace(table, notes=table.notes + _notes_on_dates(table))
     return replace(table, decimal=DECIMAL_MARKS[decimal]) if decimal else table
 
 
@@ -48,6 +51,16 @@ def read_tables(
 ) -> list[Table]:
     """Read all that has rows: a file's one table, or each sheet of a workbook, hidden or not."""
     return list(filter(len, _tables(source, expected, encoding, None, every=True)))
+
+
+def _notes_on_dates(table: Table) -> list[str]:
+    columns = zip(table.names, table.columns, strict=True)
+    if not (names := [name for name, cells in columns if may_be_dates(name, cells)]):
+        return []
+    return [
+        f"Read as numbers, though they could be dates: {list_names(names)}. "
+        "If a column holds dates, add 'date' to its name."
+    ]
 
 
 def _tables(

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,8 @@ Cells: TypeAlias = np.ndarray | pd.Series
 # What programs write for "no value".
 NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n"})
 
+# The apostrophe that kept +ve from being run as a formula stays if another program reads the file.
+_GUARD = re.compile(r"^'+ ?(?=[-+=@])")
 _INVISIBLE = dict.fromkeys(map(ord, "\0\x1a\u200b\u200e\u200f\u2060\ufeff"))
 # Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese put no spaces between words.
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f\U00020000-\U0003ffff"
@@ -25,11 +27,14 @@ _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff"
 _SPACED = rf"(?:[^\W{_UNSPACED}]++|[{_MARKS}])++"
 #: Its group is a word or, in a script with no spaces, each pair of neighbouring characters.
 WORD = re.compile(rf"(?=({_SPACED}|[{_UNSPACED}]{{2}}|(?<![{_UNSPACED}])\w))(?:{_SPACED}|.)")
+_TEXTS_SAMPLED = 500
+_COLLECTIONS = (list, tuple, dict, np.ndarray, pd.Series)
 
 
 def mean_words(texts: Sequence[str]) -> float:
     """Count the words with letters in a typical text; two characters make one without spaces."""
-    text = " ".join(sample := texts[:: len(texts) // 500 + 1])
+    sample = texts[:: len(texts) // _TEXTS_SAMPLED + 1]
+    text = " ".join(sample)
     spaced, n_unspaced = re.subn(f"[{_UNSPACED}]", " ", text)
     n_spaced = sum(any(map(str.isalpha, word)) for word in spaced.split())
     return (n_spaced + n_unspaced / 2) / max(len(sample), 1)
@@ -41,24 +46,56 @@ def as_text(cells: Cells) -> np.ndarray:
         return cells
     plain = isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "fM"
     values = cells.astype(str if plain else object).tolist()
-    written = [_clock(value) if isinstance(value, timedelta) else str(value) for value in values]
+    written = [spell(value) for value in values]
     return np.where(cells.isna(), "", np.array(written, TEXT))
+
+
+def spell(value: Any) -> str:
+    """Spell one value in full, where ``str`` would cut an array short and round its numbers.
+
+    >>> spell({"at": np.array([0.123456789012, 2])})
+    "{'at': [0.123456789012, 2.0]}"
+    """
+    if isinstance(value, timedelta):
+        return _clock(value)
+    return str(_built_in(value) if isinstance(value, _COLLECTIONS) else value)
+
+
+def _built_in(value: Any) -> Any:
+    """Replace NumPy's and pandas' objects by Python's, however deeply they are nested."""
+    if isinstance(value, dict):
+        return {key: _built_in(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        parts = [_built_in(part) for part in value]
+        return parts if isinstance(value, list) else tuple(parts)
+    if not isinstance(value, np.ndarray | np.generic | pd.Series):
+        return value
+    array = np.asarray(value)
+    if array.dtype.kind in "mM":
+        return array.astype(str).tolist()
+    if array.dtype == np.float32:
+        # Widened as it is, a single-precision 0.13 would show as 0.12999999523.
+        return array.astype(str).astype(float).tolist()
+    return _built_in(array.tolist()) if array.dtype == object else array.tolist()
 
 
 def _clock(duration: timedelta) -> str:
     """Spell a duration as a spreadsheet does, such as 36:00:00."""
     hours, rest = divmod(abs(duration), timedelta(hours=1))
-    return f"{'-' * (duration.days < 0)}{hours}:{str(rest).split(':', 1)[1]}"
+    sign = "-" if duration.days < 0 else ""
+    minutes_and_seconds = str(rest).split(":", 1)[1]
+    return f"{sign}{hours}:{minutes_and_seconds}"
 
 
 def fold(text: str) -> str:
-    """Remove differences of letter case, spacing and Unicode form.
+    """Remove differences of letter case, spacing and Unicode form, and a formula's guard.
 
-    >>> fold(" No  Bug ") == fold("no bug")
-    True
+    >>> fold(" No  Bug "), fold("'+VE")
+    ('no bug', '+ve')
     """
     visible = text if text.isprintable() else text.translate(_INVISIBLE)
-    return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
+    folded = " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
+    return _GUARD.sub("", folded) if folded.startswith("'") else folded
 
 
 def fold_name(name: str) -> str:

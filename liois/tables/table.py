@@ -34,6 +34,8 @@ class Table:
     """Each row's number as a spreadsheet shows it or, if ``indexed``, the DataFrame's index."""
     indexed: bool = False
     encoding: str | None = None
+    separator: str | None = None
+    """What stood between the cells, if they came from a text file."""
     decimal: str | None = None
     """The decimal mark, if the user named it."""
     notes: list[str] = field(default_factory=list)
@@ -45,7 +47,8 @@ class Table:
         check_size(name, rows=len(frame), columns=frame.shape[1])
         levels = (head if isinstance(head, tuple) else [head] for head in frame.columns)
         header = [" ".join(map(str, parts)).strip() for parts in levels]
-        return cls(name, header, [column for _, column in frame.items()], frame.index, True)
+        columns = [column for _, column in frame.items()]
+        return cls(name, header, columns, frame.index, indexed=True)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -71,7 +74,8 @@ class Table:
     def matches(self, name: str) -> list[int]:
         """Return the columns of exactly this name or, failing that, of the same folded name."""
         alike = np.flatnonzero(self._folded_names == fold_name(name)).tolist()
-        return [column for column in alike if self.names[column] == name] or alike
+        exact = [column for column in alike if self.names[column] == name]
+        return exact or alike
 
     def find(self, name: str) -> int:
         """Return the one column of this name, or say why there is none."""
@@ -84,7 +88,7 @@ class Table:
             hint = f"did you mean {self.names[self.matches(close[0])[0]]!r}?"
         if len(self.names) == 1:
             hint = "it has only one column, so separate them by commas, semicolons, tabs or |"
-        raise ValueError(f"{self.name} has no column {name!r}{self._doubt(name)}; {hint}")
+        raise ValueError(f"{self.name} has no column {name!r}{self._encoding_hint(name)}; {hint}")
 
     def select(self, columns: Sequence[int]) -> Self:
         """Return the table with only these columns."""
@@ -93,10 +97,14 @@ class Table:
 
     def with_column(self, name: str, cells: Cells | Sequence[str]) -> Self:
         """Return the table with new cells in the column of this name, which is added if need be."""
-        at = [*self.matches(name), len(self.header)][0]
-        header, columns = [*self.header, name][: max(at + 1, len(self.header))], list(self.columns)
-        own = isinstance(cells, pd.Series)
-        columns[at : at + 1] = [pd.Series(cells, name=header[at]) if own else np.array(cells, TEXT)]
+        header, columns = list(self.header), list(self.columns)
+        if not (existing := self.matches(name)):
+            header.append(name)
+        at = existing[0] if existing else len(columns)
+        if isinstance(cells, pd.Series):
+            columns[at : at + 1] = [cells.rename(header[at])]
+        else:
+            columns[at : at + 1] = [np.array(cells, TEXT)]
         return replace(self, header=header, columns=columns)
 
     def row(self, position: int) -> int | str:
@@ -122,9 +130,10 @@ class Table:
         """Give a cell's place and value, to open a message."""
         cell = self.cell(position, column)
         place = f"{self.name}, row {self.row(position)}: column {self.names[column]!r}"
-        return f"{place} has {shorten(cell)!r}{self._doubt(cell)}"
+        return f"{place} has {shorten(cell)!r}{self._encoding_hint(cell)}"
 
-    def _doubt(self, text: str) -> str:
+    def _encoding_hint(self, text: str) -> str:
+        """Name the encoding, if a wrong one could be why this text is not understood."""
         certain = text.isascii() or (self.encoding or "utf").startswith("utf")
         return "" if certain else f" (read as {self.encoding}; --encoding names another)"
 

@@ -45,9 +45,10 @@ def read_sheets(
         sheets = {title: book.get_sheet_by_name(title) for title in parts}
     except (BadZipFile, CalamineError, KeyError, SyntaxError, zlib.error) as error:
         raise ValueError(f"{name} is damaged ({error}); save it again as xlsx or CSV") from error
-    scores = {title: find_header(_rows(sheets[title], {}), expected) for title in sheets}
-    best = max(scores, key=scores.__getitem__)
-    if not every and (rivals := [t for t in sheets if scores[t][0] == scores[best][0] > 0])[1:]:
+    headers = {title: find_header(_rows(sheets[title], {}), expected) for title in sheets}
+    best = max(headers, key=lambda title: (headers[title].merit, -headers[title].position))
+    rivals = [title for title in sheets if headers[title].n_expected == headers[best].n_expected]
+    if not every and headers[best].n_expected and len(rivals) > 1:
         raise ValueError(
             f"{name} has several sheets that could hold the table ({list_names(rivals)}); "
             "choose one with --sheet (--score-sheet for the table to score)"
@@ -62,8 +63,8 @@ def read_sheets(
             )
         table = assemble(name, _rows(sheets[title], errors), expected, object)
         columns = [pd.Series(c, dtype=object).mask(c == "", None) for c in table.columns]
-        notes = [f"Read the sheet {title!r}."] * (len(book.sheet_names) > 1) + table.notes
-        tables.append(replace(table, columns=columns, notes=notes))
+        notes = [f"Read the sheet {title!r}."] if len(book.sheet_names) > 1 else []
+        tables.append(replace(table, columns=columns, notes=notes + table.notes))
     return tables
 
 
@@ -73,10 +74,12 @@ def _parts(name: str, archive: ZipFile, wanted: str | None, every: bool) -> dict
     targets = {link.get("Id"): link.get("Target", "") for link in links}
     parts, titles = {}, []
     for sheet in fromstring(archive.read(WORKBOOK)).iterfind(".//{*}sheet"):
-        titles.append(title := sheet.attrib["name"])
+        title = sheet.attrib["name"]
+        titles.append(title)
         part = targets[next(value for key, value in sheet.items() if key.endswith("}id"))]
         visible = sheet.get("state", "visible") == "visible"
-        if fold(title) == fold(wanted) if wanted else visible or every:
+        chosen = fold(title) == fold(wanted) if wanted else (visible or every)
+        if chosen:
             parts[title] = "xl/" + part.removeprefix("/").removeprefix("xl/")
     if not parts:
         raise ValueError(f"{name} has no sheet {wanted!r}; its sheets are {list_names(titles)}")
@@ -117,18 +120,26 @@ def _column(letters: bytes) -> int:
 
 
 def _rows(sheet: Any, errors: dict[int, dict[int, str]]) -> Iterator[Row]:
+    """Yield a sheet's rows as a spreadsheet shows them, with errors and merged cells."""
+    if not sheet.start:
+        return
+    margin = [""] * sheet.start[1]
     merged: dict[int, list[tuple[int, int]]] = {}
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
         merged.setdefault(top, []).append((left, bottom))
     carried: dict[int, tuple[object, int]] = {}
-    for number, values in enumerate(sheet.iter_rows() if sheet.start else []):
+    for number, values in enumerate(sheet.iter_rows()):
         # A workbook stores whole numbers as floats.
-        cells = (int(v) if type(v) is float and v % 1 == 0 and abs(v) < 1e15 else v for v in values)
-        row = [""] * sheet.start[1] + list(cells)
+        cells = [int(v) if type(v) is float and v % 1 == 0 and abs(v) < 1e15 else v for v in values]
+        row = margin + cells
         for column, error in errors.get(number, {}).items():
             row[column] = error
         # A cell merged downward belongs to each of its rows that has anything of its own.
-        for column, (value, bottom) in carried.items() if carried and set(row) != {""} else []:
-            row[column] = value if number <= bottom else row[column]
-        carried |= {c: (row[c], bottom) for c, bottom in merged.get(number, []) if c < len(row)}
+        if carried and set(row) != {""}:
+            for column, (value, bottom) in carried.items():
+                if number <= bottom:
+                    row[column] = value
+        for column, bottom in merged.get(number, []):
+            if column < len(row):
+                carried[column] = row[column], bottom
         yield row

@@ -16,9 +16,6 @@ from liois.tables.reading import read_table
         ("cp1252", ["Müller", "Größe", "Köln"]),
         ("cp1252", ["São Paulo", "España", "Niño"]),
         ("cp1252", ["crème brûlée", "Noël", "œuvre"]),
-        ("cp1252", ["£5", "€7", "it’s"]),
-        ("cp1252", ["£5", "£12.50"]),
-        ("cp1252", ["5 €", "1\u00a0200 €"]),
         ("cp1252", ["é"]),
         ("cp1252", ["Besançon", "Zürich", "São Paulo"]),
         ("cp1250", ["Łódź", "Kraków", "Gdańsk"]),
@@ -27,12 +24,37 @@ from liois.tables.reading import read_table
         ("cp1251", ["Москва", "Новосибирск", "проверка пройдена", "ошибка в модуле"]),
         ("cp932", ["東京", "おおさか", "モジュール", "バグがあります"]),
         ("gb18030", ["北京", "上海", "这个文件没有问题", "我们发现了一个错误"]),
+        ("big5", ["臺北", "這個檔案沒有問題", "我們發現了一個錯誤"]),
         ("utf-8", ["東京", "±~^{}", "\N{BUG}"]),
     ],
 )
-def test_encodings_are_recognised(encoding, words, save):
+@pytest.mark.parametrize("plain_rows", [0, 700])
+def test_encodings_are_recognised(encoding, words, plain_rows, save):
+    cells = ["a rather long cell of plain letters"] * plain_rows + words * 5
+    text = "city,x,bug\n" + "".join(f"{word},{i},yes\n" for i, word in enumerate(cells))
+    assert read_table(save(text.encode(encoding)), ["bug"]).text(0).tolist() == cells
+
+
+def read_or_asked(path, encoding):
+    """Return the first column as a user gets it, who names the encoding only when asked."""
+    try:
+        return read_table(path, ["bug"]).text(0).tolist()
+    except ValueError as error:
+        assert "--encoding" in str(error)
+        return read_table(path, ["bug"], encoding=encoding).text(0).tolist()
+
+
+@pytest.mark.parametrize("words", [["£5", "€7", "it’s"], ["£5", "£12.50"], ["5 €", "1\u00a0200 €"]])
+def test_signs_with_few_letters_are_read_right_or_asked_about(words, save):
     text = "city,x,bug\n" + "".join(f"{word},{i},yes\n" for i, word in enumerate(words * 5))
-    assert read_table(save(text.encode(encoding)), ["bug"]).text(0).tolist() == words * 5
+    assert read_or_asked(save(text.encode("cp1252")), "cp1252") == words * 5
+
+
+@pytest.mark.parametrize("word", ["Müller", "Москва", "東京"])
+def test_utf8_with_a_cut_character_gives_its_line(word, save):
+    rows = f"{word},yes\n".encode() * 2000
+    with pytest.raises(ValueError, match="utf-8 text, from line 2002 on.* --encoding"):
+        read_table(save(b"x,bug\n" + rows + b"\xc3,no\n" + rows), ["bug"])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
@@ -40,7 +62,7 @@ def test_encodings_are_recognised(encoding, words, save):
 def test_a_narrow_table_full_of_signs_is_not_taken_for_another_language(form, encoding, save):
     cells = [form.format(number) for number in range(100, 400)]
     text = "x,bug\n" + "".join(f"{cell},\n" for cell in cells)
-    assert read_table(save(text.encode(encoding)), ["bug"]).text(0).tolist() == cells
+    assert read_or_asked(save(text.encode(encoding)), encoding) == cells
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
@@ -61,12 +83,12 @@ def test_one_accent_at_the_end_of_a_long_file_is_seen(encoding, save):
 
 
 def test_a_guess_is_named_and_can_be_overridden(save, prepare):
-    path = save("x,bug\n1,£\n2,no\n".encode("cp1252"))
-    assert "Read as cp1252" in read_table(path, ["bug"]).notes[0]
+    path = save("x,bug\n1,São Paulo\n2,no\n".encode("cp1252"))
+    assert "Read as cp1252 text, as in 'São'" in read_table(path, ["bug"]).notes[0]
     named = read_table(path, ["bug"], encoding="cp1250")
-    assert (named.cell(0, 1), named.notes) == ("Ł", [])
+    assert (named.cell(0, 1), named.notes) == ("Săo Paulo", [])
     with pytest.raises(ValueError, match="--encoding names another"):
-        prepare(path, positive="Ł", negative="no")
+        prepare(path, positive="Săo Paulo", negative="no")
     with pytest.raises(ValueError, match="not a table in utf-8 text"):
         prepare(path, encoding="utf-8")
 
@@ -100,6 +122,17 @@ def test_stray_quotation_marks_among_real_ones_give_their_lines(save):
     text, _ = with_notes(",", row1='"a, b"', row5='"urgent', row65='pipe of 5"')
     with pytest.raises(ValueError, match="line 7: a quotation mark .* down to line 67"):
         read_table(save(text), ["bug"])
+
+
+def test_line_breaks_in_prose_need_no_note(save):
+    text, _ = with_notes(",", row1='"First, second, third.\nFourth, fifth, sixth."')
+    assert read_table(save(text), ["bug"]).notes == []
+
+
+def test_other_readers_keep_their_limit_on_a_cell(save):
+    before = csv.field_size_limit()
+    assert len(read_table(save(f"x,bug\n{'a' * (before + 1)},no\n"), ["bug"]).cell(0, 0)) > before
+    assert csv.field_size_limit() == before
 
 
 def test_rows_that_may_have_merged_are_noted(save):

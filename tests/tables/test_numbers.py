@@ -70,6 +70,23 @@ def test_several_units_and_numbered_names_are_text(cells):
     assert read(*cells).kind == "categories"
 
 
+@pytest.mark.parametrize("form", ["{} {}", "{}{}", "${} {}."])
+def test_debits_and_credits_are_signed(form):
+    cells = form.format("1,205.00", "DR"), form.format("7.50", "Cr"), "0.00", "n/a"
+    assert_array_equal(read(*cells).values, [-1205, 7.5, 0, np.nan])
+
+
+def test_a_debit_alone_is_read_as_its_column_was():
+    learned = read("5.00 DR", "6.00 CR")
+    (alone,) = type_columns(["x"], [np.array(["7.00 DR"], TEXT)], like=[learned])
+    assert alone.values.tolist() == [-7]
+
+
+def test_one_side_alone_gives_no_sign():
+    assert read("2dr", "4dr").values.tolist() == [2, 4]
+    assert read(*(f"{amount}.00" for amount in range(1, 20)), "5.00 CR").doubt
+
+
 def test_an_exponent_is_not_a_unit():
     assert_array_equal(read("1E2", "5E2", "n/a").values, [100, 500, np.nan])
 

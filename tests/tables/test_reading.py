@@ -61,6 +61,8 @@ SPELLINGS = {
     "units over every column": f"{HEADER}\ncode,name,#,%,yes/no\n{BODY}",
     "a rule under the header": f"{HEADER}\n--,----,----,-----,---\n{BODY}",
     "header twice": f"{HEADER}\n{CLEAN}",
+    "header on every page": joined([line for row in ROWS[1:] for line in (ROWS[0], row)]),
+    "files joined with their marks": "\ufeff" + CLEAN.replace("\nc,", f"\n\ufeff{HEADER}\nc,"),
     "R's row names": joined([[f'"{c}"' for c in ROWS[0]], *([r[0], *r] for r in ROWS[1:])]),
     "R's row names and tabs": joined([ROWS[0], *([r[0], *r] for r in ROWS[1:])]).replace(",", "\t"),
     "one stray quotation mark": CLEAN.replace("\nb", '\n"b'),
@@ -104,10 +106,10 @@ def test_every_spelling_gives_the_same_input_to_the_model(name, save, prepare):
         ("totals with dashes", "row 6 ('Total')"),
         ("heading over two columns", "row 2 ('size'), which looks like the header's second row"),
         ("one stray quotation mark", "as text, first in line 3"),
-        ("line break in a cell", "lines 2 to 3"),
+        ("header on every page", "repeat the header: 3, first row 3"),
         ("footnote", "row 7 ('Source: the tracker')"),
         ("empty last cells cut off", "first row 4"),
-        ("windows encoding", "cp1252"),
+        ("windows encoding", "as in 'café'"),
     ],
 )
 def test_whatever_is_skipped_or_assumed_is_said(name, note, save, prepare):
@@ -137,6 +139,7 @@ def test_rows_keep_their_spreadsheet_numbers_and_their_spaces(save):
         "kind,x,bug\na,1,yes\nb,2,no\ntotal,3,no\n",
         "kind,x,bug\n,NA,\na,2,no\nb,3,yes\n",
         "kind,x,bug\na,,\nb,2,no\nc,,\n",
+        "0,1\n1,1\n0,1\n1,0\n",
     ],
 )
 def test_data_rows_are_not_mistaken_for_totals_units_or_footnotes(text, save):
@@ -159,9 +162,10 @@ TYPED = [
         {"Data": ROWS},
         {"Data": [["Bugs"], [], *([None, *row] for row in TYPED)]},
         {"Data": [*TYPED[:4], [*TYPED[4], None, "a note in the margin"]]},
+        {"Data": [*TYPED[:3], ROWS[0], *TYPED[3:]]},
         {"Notes": [list("abcdefgh")], "Empty": [], "Data": TYPED},
     ],
-    ids=["typed", "text", "title and margin", "side note", "later sheet"],
+    ids=["typed", "text", "title and margin", "side note", "header again", "later sheet"],
 )
 def test_workbooks_give_the_same_input_to_the_model(sheets, save_workbook, prepare):
     result = prepare(save_workbook(**sheets))
@@ -184,6 +188,9 @@ BAD_FILES = {
     "an ARFF file": "% Bugs\n\n@RELATION bugs\n@attribute bug {yes,no}\n@data\nyes\n",
     "a RIS or MEDLINE export": "\ufeffTY  - JOUR\nAU  - Lee, A.\nER  - \n",
     "a BibTeX export": "% Exported, today\nScopus\n\n@ARTICLE{lee2020,\n title={A},\n}\n",
+    "not a table, but a Web of Science": "\ufeffFN Clarivate Analytics\nVR 1.0\nPT J\nAU Lee, A\n",
+    "not a table, but an EndNote": "%0 Journal Article\n%A Lee, A.\n",
+    "not a table with a column 'bug'": "Lee, A\n" * 120 + "Lee, A., and Kim, B.\n",
     "is JSON": '[{"x": 1, "bug": "yes"}]',
     "HTML or XML": "<table><tr><td>x,bug</td></tr></table>",
     "old .xls": b"\xd0\xcf\x11\xe0\xa1\xb1",
@@ -195,6 +202,21 @@ BAD_FILES = {
 def test_bad_files_name_the_cause(message, save, prepare):
     with pytest.raises(ValueError, match=message):
         prepare(save(BAD_FILES[message]))
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "noted"),
+    [
+        ("opened", ["45123", "45300.5"], True),
+        ("opened", ["20240131", "20240201"], True),
+        ("date opened", ["45123", "45300"], False),
+        ("salary", ["45123", "72000"], False),
+    ],
+)
+def test_numbers_that_could_be_dates_are_noted(name, cells, noted, save):
+    table = read_table(save(f"{name},bug\n{cells[0]},yes\n,\n{cells[1]},no\n"), ["bug"])
+    assert [f"could be dates: {name}." in note for note in table.notes] == [True] * noted
+    assert read_table(table, ["bug"]).notes == table.notes
 
 
 def test_a_terminal_escape_in_a_files_name_is_shown_as_text(save):

@@ -1,6 +1,7 @@
 """What goes in comes out, as other libraries than ours write the one and read the other."""
 
 import csv
+from ast import literal_eval
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
@@ -45,9 +46,9 @@ def random_columns(rng):
 
 
 def store(path, columns):
-    rows = [list(columns), *zip(*columns.values(), strict=True)]
     if path.suffix == ".parquet":
         return parquet.write_table(pa.table(columns), path)
+    rows = [list(columns), *zip(*columns.values(), strict=True)]
     if path.suffix == ".xlsx":
         book = openpyxl.Workbook()
         for row in rows:
@@ -65,7 +66,9 @@ def load(path):
         rows = [[unescape(c) if isinstance(c, str) else c for c in row] for row in rows]
     else:
         with path.open(encoding="utf-8-sig", newline="") as file:
-            rows = list(csv.reader(file, delimiter=",\t"[path.suffix == ".tsv"]))
+            separator = max(",;\t", key=file.readline().count)
+            file.seek(0)
+            rows = list(csv.reader(file, delimiter=separator))
     return {name: cells for name, *cells in zip(*rows, strict=True)}
 
 
@@ -184,3 +187,75 @@ def test_parquet_lists_and_short_floats_reach_a_workbook_and_the_model(prepare, 
     assert rows.read_other(tmp_path / "in").X.equals(rows.X)
     after = rewritten(rows.table, tmp_path / "out.xlsx")
     assert (after["tags"][0], after["x"][0]) == ("['a']", 0.13)
+
+
+@pytest.mark.parametrize("written", ["csv", "xlsx"])
+@pytest.mark.parametrize("given", ["parquet", "frame"])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_long_lists_keep_every_number(dtype, given, written, tmp_path):
+    vectors = np.random.default_rng(0).normal(size=(2, 1536)).astype(dtype)
+    columns = {"vector": list(vectors), "inside": [{"v": row} for row in vectors], "bug": [1, 0]}
+    source = pd.DataFrame(columns)
+    if given == "parquet":
+        store(source := tmp_path / "in.parquet", columns)
+    after = rewritten(read_table(source, ["bug"]), tmp_path / f"out.{written}")
+    flat = [literal_eval(cell) for cell in after["vector"]]
+    nested = [literal_eval(cell)["v"] for cell in after["inside"]]
+    assert (np.array([flat, nested], dtype) == vectors).all()
+
+
+def test_parquet_views_are_read_as_text(tmp_path):
+    views = {
+        "kind": pa.array(["a", None], "string_view"),
+        "raw": pa.array([b"a", b"b"], "binary_view"),
+    }
+    store(tmp_path / "in.parquet", views | {"bug": pa.array(["yes", "no"], "string_view")})
+    table = read_table(tmp_path / "in.parquet", ["bug"])
+    assert [each.kind for each in table.typed] == ["categories"] * 3
+    after = rewritten(table, tmp_path / "out.parquet")
+    assert after == {"kind": ["a", None], "raw": [b"a", b"b"], "bug": ["yes", "no"]}
+
+
+@pytest.mark.parametrize(
+    "far",
+    [
+        pa.array([0, 2**31 - 1], pa.date32()),
+        pa.array([0, -(2**31) + 1], pa.date32()),
+        pa.array([0, 2**63 - 1], pa.timestamp("us", "UTC")),
+        pa.array([[0], [2**31 - 1]], pa.list_(pa.date32())),
+    ],
+    ids=["infinity", "minus infinity", "timestamp", "in a list"],
+)
+def test_a_time_beyond_the_calendar_names_its_column(far, tmp_path):
+    store(tmp_path / "in.parquet", {"until": far, "bug": ["yes", "no"]})
+    with pytest.raises(ValueError, match="column 'until' has a time outside the years"):
+        read_table(tmp_path / "in.parquet", ["bug"])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_guarded_cells_and_headers_read_back_however_often_they_are_written(seed, tmp_path):
+    rng = np.random.default_rng(seed)
+    pieces = ["'", "'", "=", "+", "-", "@", " ", "\t", "ve", "5", "\n"]
+    cells = ["+ve", "-ve", "'+ve", "'tis", *("".join(rng.choice(pieces, 4)) for _ in range(200))]
+    header = ["=status", "'=status", "two\nlines", "bug"]
+    table = read_table(
+        pd.DataFrame(dict(zip(header, [cells, "a", "b", "no"], strict=True))), ["bug"]
+    )
+    for step, ending in enumerate(["csv", "csv", "tsv", "xlsx", "csv", "parquet", "csv"]):
+        shown = rewritten(table, path := tmp_path / f"{step}.{ending}")
+        table = read_table(path, ["bug"])
+        assert (table.header, table.text(0).tolist(), table.notes) == (header, cells, [])
+        if ending == "csv":
+            assert shown["'=status"][:4] == ["'+ve", "'-ve", "''+ve", "'tis"]
+
+
+def test_apostrophes_in_a_users_text_file_come_back_in_ours(save, tmp_path):
+    cells = ["'=x", "''=x", "'007", "'-3", "'"]
+    table = read_table(save("x,bug\n" + "".join(f"{cell},no\n" for cell in cells)), ["bug"])
+    assert rewritten(table, tmp_path / "out.csv")["x"] == cells
+
+
+def test_a_guard_that_another_program_left_in_place_hides_no_name_or_number():
+    table = read_table(pd.DataFrame({"'=status": ["'+ve"], "x": ["'-2 kg"]}), ["=status"])
+    assert (table.find("=status"), table.cell(0, 0)) == (0, "'+ve")
+    assert (table.typed[0].values[0], table.typed[1].values[0]) == ("+ve", -2)

@@ -10,8 +10,9 @@ from openpyxl import load_workbook
 
 from liois.ranking.output import named_for
 from liois.tables.destinations import check_destinations, whole_or_nothing
+from liois.tables.formulas import keep_as_text
 from liois.tables.reading import read_table
-from liois.tables.writing import check_room, keep_as_text, output_format, write_table
+from liois.tables.writing import check_room, output_format, write_table
 
 RESULTS = pd.DataFrame({"probability": [0.25, 1], "suspect_rank": pd.array([None, 1], "Int64")})
 
@@ -45,11 +46,26 @@ def rewrite(save, tmp_path):
 
 
 def test_rows_come_back_as_they_were_written(rewrite):
-    assert rewrite('=id;x ;bug\n007;-1,50;Yes \n"a ""b""\r\nc";=x; NO\n') == [
+    assert rewrite('=id,x ,bug\n007,"-1,50",Yes \n"a ""b""\r\nc",=x, NO\n') == [
         ["'=id", "x ", "bug", "probability", "suspect_rank"],
         ["007", "-1,50", "Yes ", "0.250000", ""],
         ['a "b"\r\nc', "'=x", " NO", "1.000000", "1"],
     ]
+
+
+@pytest.mark.parametrize(
+    ("given", "name", "line"),
+    [
+        ("x;bug\n1,5;yes\n2;no\n", "out.csv", "1,5;yes;0,250000;"),
+        ("x;bug\n1;yes\n2;no\n", "out.csv", "1;yes;0,250000;"),
+        ("x;bug\n1.5;yes\n2;no\n", "out.csv", "1.5;yes;0.250000;"),
+        ("x;bug\n1,5;yes\n2;no\n", "out.tsv", "1,5\tyes\t0,250000\t"),
+        ("x|bug\n1.5|yes\n2|no\n", "out.csv", "1.5|yes|0.250000|"),
+        ("x\tbug\n1.5\tyes\n2\tno\n", "out.csv", "1.5,yes,0.250000,"),
+    ],
+)
+def test_a_text_file_keeps_its_separator_and_decimal_mark(given, name, line, save, write_as):
+    assert write_as(name, save(given)).read_text().splitlines()[1] == line
 
 
 def test_a_column_already_called_probability_is_kept(rewrite):
