@@ -10,6 +10,9 @@ on:
 permissions:
   contents: read
 
+env:
+  LIOIS_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
+
 jobs:
   test:
     runs-on: ubuntu-latest
@@ -25,24 +28,36 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: bash .ci/run
         env:
-          LIOIS_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
           CHROMIUM: google-chrome
-      - uses: actions/upload-pages-artifact@v5
-        if: matrix.python == '3.11'
-        with:
-          path: _build/html
 
+  # It builds the site again, so that a re-run needs no artifact that may have expired.
   deploy:
     if: github.ref == 'refs/heads/main' && github.event_name != 'pull_request'
     needs: test
     runs-on: ubuntu-latest
+    timeout-minutes: 20
     concurrency: pages
     permissions:
+      contents: read
       pages: write
       id-token: write
     environment:
       name: github-pages
       url: ${{ steps.deployment.outputs.page_url }}
+    env:
+      # An earlier attempt's artifact stays, and deploying refuses two of one name.
+      ARTIFACT: github-pages-${{ github.run_attempt }}
     steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: make html
+      - uses: actions/upload-pages-artifact@v5
+        with:
+          name: ${{ env.ARTIFACT }}
+          path: _build/html
       - id: deployment
         uses: actions/deploy-pages@v5
+        with:
+          artifact_name: ${{ env.ARTIFACT }}
