@@ -1,4 +1,4 @@
-"""The Sphinx extension that gives the site its chapters, downloads and shell blocks."""
+"""The Sphinx extension that gives the site its chapters, buttons and shell blocks."""
 
 import ast
 import shutil
@@ -8,7 +8,7 @@ from typing import Any
 from docutils import nodes
 from pages import write_for_site
 from readers import find_faults, write_notebooks
-from sources import REPOSITORY, get_the_code
+from sources import REPOSITORY, binder_link, get_the_code
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util import logging
@@ -78,6 +78,28 @@ def offer_notebooks(app: Sphinx, page: str, template: str, context: dict, doctre
             ]
 
 
+def offer_binder(app: Sphinx, page: str, template: str, context: dict, doctree: Any) -> None:
+    """Add a launch menu to each page with code. The theme's own would open the page's source."""
+    chapter = Path(page).name
+    if REPOSITORY and Path(app.srcdir, "book", "text", f"{chapter}.md").exists():
+        link = {
+            "type": "link",
+            "url": binder_link(REPOSITORY, chapter),
+            "text": "Binder (untested)",
+            "tooltip": "Run this page on mybinder.org",
+            "icon": "fas fa-play",
+            "label": "launch-binder",
+        }
+        menu = {
+            "type": "group",
+            "buttons": [link],
+            "tooltip": "Run this page",
+            "icon": "fas fa-rocket",
+            "label": "launch-buttons",
+        }
+        context["header_buttons"].insert(0, menu)
+
+
 def write_downloads(app: Sphinx, error: Exception | None) -> None:
     if error:
         return
@@ -96,5 +118,6 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("config-inited", link_repository, priority=400)
     app.connect("doctree-read", show_shell_commands)
     app.connect("html-page-context", offer_notebooks, priority=900)
+    app.connect("html-page-context", offer_binder, priority=900)
     app.connect("build-finished", write_downloads)
     return {"parallel_read_safe": True}

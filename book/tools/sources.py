@@ -5,12 +5,14 @@ import re
 import shutil
 import sys
 from pathlib import Path
+from urllib.parse import quote
 
 BOOK = Path(__file__).resolve().parents[1]
 ROOT = BOOK.parent
 NOTEBOOKS = BOOK / "notebooks"
 # The one place that the repository's address comes from. The workflow sets it.
 REPOSITORY = os.environ.get("LIOIS_REPOSITORY", "").rstrip("/").removesuffix(".git")
+GITHUB = "https://github.com/"
 # jsonschema would spend seconds compiling this optional grammar, which no build uses.
 JUPYTER_BOOK = [
     sys.executable,
@@ -33,6 +35,15 @@ def contents(book: Path = BOOK) -> list[str]:
     return re.findall(
         r"(?m)^[ -]*(?:root|file): book/(\w+)", (book.parent / "_toc.yml").read_text()
     )
+
+
+def binder_link(repository: str, chapter: str) -> str:
+    """Return the address at which Binder opens a chapter's notebook."""
+    if repository.startswith(GITHUB):
+        source = f"gh/{repository.removeprefix(GITHUB)}"
+    else:
+        source = f"git/{quote(repository, safe='')}"
+    return f"https://mybinder.org/v2/{source}/HEAD?urlpath=lab/tree/book/notebooks/{chapter}.ipynb"
 
 
 def get_the_code() -> str:
