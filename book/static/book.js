@@ -17,10 +17,35 @@ document.addEventListener("DOMContentLoaded", () => {
   document.addEventListener("click", ({ target }) => {
     target.closest("a")?.closest("dialog")?.close();
   });
+
+  // Search cuts its snippets from a page's text, which should be the prose alone.
+  if (typeof Search !== "undefined") {
+    const wholeText = Search.htmlToText;
+    Search.htmlToText = (html, anchor) => {
+      const page = new DOMParser().parseFromString(html, "text/html");
+      for (const part of page.querySelectorAll(NOT_PROSE)) part.replaceChildren();
+      return wholeText(page.querySelector("main").outerHTML, anchor);
+    };
+  }
 });
 
+const NOT_PROSE = [
+  ".bd-header-article, .bd-sidebar-secondary, .onlyprint, h1, footer",
+  ".cell_input, .cell summary, .highlight-python, div.math",
+].join();
+
+// The chapters to begin with, best first, for a query that their titles do not hold.
+const KEYWORDS = new Map([
+  ["audit", ["count", "own_table"]],
+  ["csv", ["files", "own_table"]],
+  ["cvxpy", ["liois_risk", "ois_risk", "pu_risk"]],
+  ["gamma", ["liois_risk", "sensitivity"]],
+  ["git", ["history", "versions"]],
+  ["recall", ["own_table", "count"]],
+]);
+
 // How Sphinx's search ranks what it finds. First comes a name in the API, then a chapter on the
-// query, a section that begins with it, the how-to, and a section that mentions it.
+// query by keyword or title, a section that begins with it, the how-to, and a section that mentions it.
 var Scorer = {
   objNameMatch: 11,
   objPartialMatch: 0,
@@ -38,6 +63,8 @@ var Scorer = {
     }
     const words = (text) => ` ${splitQuery(text.toLowerCase()).join(" ")} `;
     const phrase = words(query);
+    const place = KEYWORDS.get(phrase.trim())?.indexOf(page.replace("book/", "")) ?? -1;
+    if (!anchor && place >= 0) return 490 - place;
     if (!anchor && words(title).includes(phrase)) return score + 400;
 
     const headings = Object.entries(Search._index.alltitles)

@@ -1,6 +1,6 @@
 """Open every built page from disk in Chromium, offline, and report what a reader would hit.
 
-Sphinx passes broken maths, missing alt text and pages wider than a phone; only a browser sees them.
+Sphinx passes broken maths, faint text and pages wider than a phone; only a browser sees them.
 """
 
 import argparse
@@ -25,6 +25,7 @@ from sources import ROOT
 DESKTOP = ViewportSize(width=1280, height=900)
 PHONE = ViewportSize(width=390, height=844)
 INSPECT_PAGE = Path(__file__).with_name("inspect_page.js").read_text(encoding="utf-8")
+LOW_CONTRAST = Path(__file__).with_name("low_contrast.js").read_text(encoding="utf-8")
 COPY_BLOCKS = Path(__file__).with_name("copy_blocks.js").read_text(encoding="utf-8")
 INDEXES = ("genindex.html", "py-modindex.html", "prf-prf.html")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -80,6 +81,7 @@ def check_page(tab: Page, file: Path) -> list[str]:
     tab.set_viewport_size(PHONE)
     tab.goto(file.resolve().as_uri())
     faults += tab.evaluate(INSPECT_PAGE)
+    faults += tab.evaluate(LOW_CONTRAST)
     faults += broken_links(tab)
     tab.unroute_all()
     tab.remove_listener("pageerror", report)

@@ -13,15 +13,17 @@ from PIL import Image
 
 COLOURS = 48
 # A notebook that is not trusted strips the handler and `hidden`, and so shows the hint.
+# With `autocomplete` on, Back would restore the handle but not the picture. The number has a
+# fixed width, or the centred line would shift under a pointer that drags the handle.
 PAGE = """<div class="slider-figure">
 <img src="{still}" alt="{alt}" style="max-width: 100%">
 <p><label>{label}
 <input type="range" min="0" max="{last}" value="{start}" aria-valuetext="{value}"
- style="width: 45%; vertical-align: middle" data-frames="{frames}" oninput="
+ autocomplete="off" style="width: 45%; vertical-align: middle" data-frames="{frames}" oninput="
   const [text, picture] = JSON.parse(this.dataset.frames)[this.value];
   this.closest('div').querySelector('img').src = picture;
   this.ariaValueText = this.nextElementSibling.textContent = text">
-<b>{value}</b></label>
+<b style="display: inline-block; width: {digits}ch; text-align: left">{value}</b></label>
 <em hidden>(Run the notebook, or trust it, to move the slider.)</em></p>
 </div>"""
 
@@ -51,7 +53,8 @@ def slider(
     fields = {"label": label, "alt": alt, "frames": json.dumps(frames)}
     fields |= {"value": frames[first][0], "still": frames[first][1]}
     escaped = {name: escape(text) for name, text in fields.items()}
-    return Slider(PAGE.format(start=first, last=len(frames) - 1, **escaped))
+    digits = max(len(text) for text, _ in frames)
+    return Slider(PAGE.format(start=first, last=len(frames) - 1, digits=digits, **escaped))
 
 
 def _picture(figure: Figure) -> str:
