@@ -3,7 +3,7 @@ defaults:
   numbered: 1 # "Theorem 3.1" and "(3.2)" are the book's; plain numbers are the paper's
 root: book/index
 parts:
-  # The first half needs nothing from the second.
+  # The first half needs nothing from the second. book.css draws a rule above parts 5 and 7.
   - caption: "The reproduction: start"
     chapters:
       - file: book/setting
@@ -24,6 +24,7 @@ parts:
       - file: book/sensitivity
       - file: book/gap
       - file: book/bug_detection
+      - file: book/versions
       - file: book/verdict
   - caption: "The reproduction: appendices"
     chapters:
@@ -43,6 +44,7 @@ parts:
       - file: book/field
       - file: book/count
       - file: book/judging
+      - file: book/false_yes
 
   - caption: Reference for both
     chapters:

@@ -228,3 +228,15 @@ def fit_powers(dataset: str) -> dict[str, float]:
 HISTORY_POWERS = Study(
     "The powers in the risk of a file, from the earlier dates", fit_powers, grid(dataset=["six"])
 )
+
+
+#: The cases, from those that the design leaned on most to those that it never saw.
+PARTS = ["six, earlier", "six, later", "four others"]
+
+
+def with_parts(rows: pd.DataFrame) -> pd.DataFrame:
+    """Keep the stored rows of the real repositories, and name each one's ``part``."""
+    rows = rows[rows["dataset"].isin(list(REPOSITORIES))]
+    is_later = rows["date"] > rows.groupby("dataset")["date"].transform("min")
+    part = np.where(rows["dataset"].isin(list(MAIN)), is_later, 2)
+    return rows.assign(part=np.array(PARTS)[part])
