@@ -10,15 +10,16 @@ if TYPE_CHECKING:
     from liois.experiments import Comparison, compare
     from liois.history import FileRanking, rank_history
     from liois.paper import LIISPClassifier, LIoISClassifier
-    from liois.ranking import Ranking, rank_table
+    from liois.review import Job, Ranking, rank_table
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "AutoLIoISClassifier",
     "CapWarning",
     "Comparison",
     "FallbackWarning",
     "FileRanking",
+    "Job",
     "LIISPClassifier",
     "LIoISClassifier",
     "OneClassWarning",
@@ -40,8 +41,9 @@ _HOMES = {
     "OneClassWarning": "base",
     "LIISPClassifier": "paper",
     "LIoISClassifier": "paper",
-    "Ranking": "ranking",
-    "rank_table": "ranking",
+    "Job": "review",
+    "Ranking": "review",
+    "rank_table": "review",
 }
 
 

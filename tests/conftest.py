@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from liois.cli import main
-from liois.ranking.inputs import read_labeled
-from liois.tables.reading import read_table
+from liois.review.inputs.intake import open_table
+from liois.review.inputs.rows import read_rows
+from liois.review.job.options import Options
 
 
 @pytest.fixture
@@ -25,9 +26,10 @@ def prepare():
     """Take a file with the label column `bug` as far as the estimator's input."""
 
     def run(source, decimal=None, encoding=None, label="bug", **options):
-        table = read_table(source, [label], decimal=decimal, encoding=encoding)
-        rows = read_labeled(table, label, **options)
+        record, _ = open_table(source, Options(label, decimal=decimal, **options), None, encoding)
+        rows = read_rows(record)
         return SimpleNamespace(
+            record=record,
             rows=rows,
             table=rows.table,
             X=rows.X,

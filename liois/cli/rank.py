@@ -19,7 +19,8 @@ EXAMPLES = """\
 examples:
   liois example modules.csv
   liois rank modules.csv --label buggy --recall 0.95 --out round1.csv --report round1.html
-  liois rank round1.csv --label buggy --answers round1_answers.csv --out round2.csv
+  liois rank round1.csv --answers round1_answers.csv --out round2.csv
+  liois rank modules.liois --out ranked.xlsx
   liois rank cases.xlsx --label status --positive fraud --negative cleared --id case
   liois rank modules.csv --label buggy --score new.csv --out new_scored.csv
 """
@@ -31,12 +32,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.description = DESCRIPTION
     parser.epilog = f"{EXAMPLES}\nlimits:\n  {limits.SUMMARY}"
     parser.add_argument(
-        "table", metavar="TABLE", type=Path, help="CSV, TSV, xlsx or Parquet; - for stdin"
+        "table", metavar="TABLE", type=Path, help="CSV, TSV, xlsx, Parquet or a job; - for stdin"
     )
     several: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
 
     add = parser.add_argument_group("labels").add_argument
-    add("--label", metavar="COLUMN", required=True, help="the column of labels")
+    add("--label", metavar="COLUMN", help="the column of labels; a job or a written table knows it")
     add("--positive", metavar="VALUE", help="what means yes (default: yes, true, 1)", **several)
     add("--negative", metavar="VALUE", help="what means no (default: no, false, 0)", **several)
     add("--unlabeled", metavar="VALUE", help="what means blank, besides nothing and NA", **several)
@@ -46,11 +47,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--answers", metavar="FILE", type=Path, help="answers saved from the page", **several)
     add("--verified", metavar="COLUMN", help="the checks (default: the column that --out added)")
     add("--recall", metavar="SHARE", type=share, help="the share to find; says when you may stop")
-    add("--new-audit", action="store_true", help="draw a new audit in place of one that has begun")
+    add("--value", metavar="COLUMN", help="order the likely rows by probability times this amount")
+    add("--add", metavar="TABLE", type=Path, help="more rows for the job, such as next month's")
 
     add = parser.add_argument_group("columns").add_argument
     add("--id", metavar="COLUMN", help="names the rows (default: the best identifier found)")
-    add("--group", metavar="COLUMN", help="rows with the same value here are one case")
+    add("--group", metavar="COLUMN", help="rows with one value here share a fold; each is counted")
     add("--drop", metavar="COLUMN", help="columns to leave out", **several)
     add("--keep", metavar="COLUMN", help="columns to use that would be left out", **several)
 
@@ -86,7 +88,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Rank the table and print the report."""
-    from liois.ranking import rank_table
+    from liois.review import rank_table
 
     options = {name: value for name, value in vars(args).items() if name not in ("run", "json")}
     ranking = rank_table(**options, progress=True)

@@ -9,8 +9,12 @@ from scipy.stats import hypergeom
 
 from liois._internal.arguments import check_number
 
-# Smaller values stop sooner when the sample holds no positive, and later when it holds many.
-LEAN = 1 / 3
+# The evidence is a mean over several bets. Most scale the odds of the ratio that was planned for
+# each draw, since a plan may be off. The others keep one ratio throughout, whatever was planned.
+SCALED_BETS = {0.25: 0.3, 1.0: 0.35, 4.0: 0.25}
+FIXED_BETS = {0.25: 0.025, 0.5: 0.025, 0.75: 0.025, 0.9: 0.025}
+# What `audit_bound` plans for: people try to stop when they believe that little is left.
+FEW_LEFT = 0.1
 
 
 def audit_interval(found: int, drawn: int, rows: int, level: float = 0.9) -> tuple[int, int]:
@@ -48,16 +52,48 @@ def audit_bound(found: int, drawn: int, rows: int, level: float = 0.95) -> int:
     11
     """
     _check(found, drawn, rows, level)
-    evidence = log_evidence(found, drawn, rows, rows - drawn + found)
-    return found + int(np.flatnonzero(evidence < -np.log1p(-level))[-1])
+    # Finds leave the least evidence if they come first.
+    times = np.arange(drawn)
+    finds, to_come = times < found, np.maximum(found - times, 0)
+    ratios = np.full(drawn, FEW_LEFT)
+    return found + most_left(finds, rows - times, to_come, ratios, rows - drawn, level)
 
 
-def log_evidence(found: int, drawn: int, rows: int, most: int) -> np.ndarray:
-    """For each total from ``found`` to ``most``, say how much better smaller totals fit."""
-    totals = np.arange(found, most + 1)
-    chances = _log_chance(found, drawn, rows, totals)
-    smaller = np.logaddexp.accumulate(chances + np.log((totals + 1) ** LEAN - totals**LEAN))
-    return np.r_[-np.inf, smaller[:-1] - LEAN * np.log(totals[1:]) - chances[1:]]
+def most_left(
+    finds: np.ndarray,
+    pools: np.ndarray,
+    known: np.ndarray,
+    ratios: np.ndarray,
+    open_rows: int,
+    level: float = 0.95,
+) -> int:
+    """Return the most positives among ``open_rows`` that the draws have never ruled out.
+
+    If some number of positives is left, the pool of draw t had ``pools[t]`` rows and at least
+    that number plus ``known[t]`` positives. `log_evidence` describes the other arguments.
+    """
+
+    def ruled_out(left: int) -> bool:
+        evidence = log_evidence(finds, (left + known) / pools, ratios)
+        return bool(evidence.max(initial=0) >= -np.log1p(-level))
+
+    return bisect_left(range(1, open_rows + 1), True, key=ruled_out)
+
+
+def log_evidence(finds: np.ndarray, shares: np.ndarray, ratios: np.ndarray) -> np.ndarray:
+    """After each draw, weigh the evidence against its pool having held this share of positives.
+
+    A bet with the ratio r says that the share is only r times as large. A find multiplies it by
+    r, and a miss by (1 - r share) / (1 - share). So a ratio of 1 stakes nothing.
+    """
+    scales = np.array(list(SCALED_BETS))[:, None]
+    scaled = scales * ratios / (scales * ratios + 1 - ratios)
+    bets = np.vstack([scaled, np.outer(list(FIXED_BETS), np.ones(len(ratios)))])
+    # Just below 1 a miss is still overwhelming, and a smaller share only lowers the evidence.
+    shares = np.clip(shares, 0, 1 - 1e-12)
+    factors = np.where(finds, bets, (1 - bets * shares) / (1 - shares))
+    weights = np.array([*SCALED_BETS.values(), *FIXED_BETS.values()])[:, None]
+    return np.logaddexp.reduce(np.log(weights) + np.log(factors).cumsum(axis=1), axis=0)
 
 
 def _log_chance(found: ArrayLike, drawn: int, rows: int, total: ArrayLike) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""What to check next, and what the checks so far show."""

@@ -1,0 +1,1 @@
+"""One summary of a job, and its wording for the terminal and the page."""
