@@ -260,7 +260,11 @@ class Job:
             record, before = change.record, len(change.record.log)
             at = datetime.now(UTC).isoformat(timespec="milliseconds")
             for row, verdict in verdicts.items():
-                if isinstance(row, bool) or not isinstance(row, Integral) or row not in range(len(record)):
+                if (
+                    isinstance(row, bool)
+                    or not isinstance(row, Integral)
+                    or row not in range(len(record))
+                ):
                     raise ValueError(
                         f"{self.path} has no row {row!r}; its rows are 0 to {len(record) - 1}"
                     )

@@ -159,8 +159,8 @@ def rank_table(
         id=id,
         group=group,
         value=value,
-        drop=drop,  # type: ignore[arg-type]
-        keep=keep,  # type: ignore[arg-type]
+        drop=drop,
+        keep=keep,
         recall=recall,
         missed=missed,
         prior=prior,
@@ -222,7 +222,9 @@ def _rank_table(
     return publish(this, files, other=other, encoding=inputs.encoding, typed_into_label=typed)
 
 
-def _rank_job(inputs: _Inputs, given: Options, files: Files, step: Callable[[str], None]) -> Ranking:
+def _rank_job(
+    inputs: _Inputs, given: Options, files: Files, step: Callable[[str], None]
+) -> Ranking:
     job = Job.open(inputs.table)
     job.set_options(given)
     if inputs.answers:

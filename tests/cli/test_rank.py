@@ -16,7 +16,7 @@ from numpy.testing import assert_allclose
 
 from liois import AutoLIoISClassifier, rank_table
 from liois.cli.entry import build_parser
-from liois.ranking import plot
+from liois.review.report import plot
 
 
 @pytest.fixture(scope="module")

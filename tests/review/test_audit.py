@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-
 from liois.ranking.audit import AUDIT_COLUMNS, RISK, Tally, read_audit
 
 

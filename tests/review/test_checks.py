@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_array_equal
-
 from liois.ranking.checks import read_round, typed_into_label
 from liois.ranking.sparing import spare_checks
+from numpy.testing import assert_array_equal
+
 from liois.tables.reading import read_table
 
 RANKED = {"next_rank": 1, "audit_rank": 1, "suspect_rank": None, "blank_rank": None}

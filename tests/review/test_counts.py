@@ -6,12 +6,12 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+from liois.ranking.audit import answers_of, read_audit
+from liois.ranking.counts import count_rows
 from scipy.special import expit
 
 from liois import AutoLIoISClassifier, rank_table
 from liois.example import example_table
-from liois.ranking.audit import answers_of, read_audit
-from liois.ranking.counts import count_rows
 
 
 class Job:

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from liois.ranking.label_column import read_label_column
 from numpy.testing import assert_array_equal
 
-from liois.ranking.label_column import read_label_column
 from liois.tables.reading import read_table
 
 

@@ -4,7 +4,8 @@ import pytest
 
 from liois.datasets import BUNDLED_BENCHMARKS
 from liois.experiments import split
-from liois.ranking.leaks import CHECKERS_NOTES, LEAK, SET_BY_REVIEW, UNDECLARED_CHECKS
+from liois.review.inputs.columns import UNDECLARED_CHECKS
+from liois.review.inputs.leaks import CHECKERS_NOTES, LEAK, SET_BY_REVIEW
 
 RNG = np.random.default_rng(0)
 LABEL = RNG.permutation(np.repeat(["yes", "no", ""], [40, 80, 180]))

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
-
 from liois.ranking import output
+
 from liois.tables.table import Table
 
 FORMAT_1 = ["probability", "suspect_rank"]

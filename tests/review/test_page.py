@@ -8,10 +8,10 @@ from contextlib import chdir
 import numpy as np
 import pandas as pd
 import pytest
+from liois.ranking.page import marked
 from playwright.sync_api import expect, sync_playwright
 
 from liois import rank_table
-from liois.ranking.page import marked
 
 MARKUP = "<script>alert(1)</script> </script><img src=x> & {{ 7 * 7 }}"
 WIDTHS = {"desktop": 1280, "phone": 360}

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from liois.ranking.handover import hand_over
+from liois.ranking.summary import sentences
 from scipy.special import expit
 
 from liois import rank_table
 from liois.cli.entry import build_parser
-from liois.ranking.handover import hand_over
-from liois.ranking.summary import sentences
 
 
 def customers(n_rows, n_labeled, *, intercept=-2.0, strength=1.0, missed=0.3, seed=0):

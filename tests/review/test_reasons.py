@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from liois.ranking.reasons import NO_REASON, Explainer
+from liois.review.report.reasons import NO_REASON, Explainer
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from openpyxl import load_workbook
 
-from liois.ranking.output import named_for
+from liois.review.job.columns import named_for
 from liois.tables.destinations import check_destinations, whole_or_nothing
 from liois.tables.formulas import keep_as_text
 from liois.tables.reading import read_table

@@ -1,102 +1,93 @@
-"""Audits of the field tables: the count, the bound on recall, and the figures around them."""
+"""The report's ranges on the field tables: before any check, down the list, and measured."""
 
 from functools import cache
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy.stats import hypergeom, norm
 
-from liois.auto import AutoLIoISClassifier
 from liois.datasets import FIELD_TABLES
-from liois.experiments.field import SELECTIONS, FieldSplit, field_split
-from liois.experiments.study import Study, grid, note_margin
+from liois.experiments.field import SELECTIONS, field_split
+from liois.experiments.jobs import QuickJob, RealJob
+from liois.experiments.study import Study, grid
 from liois.metrics import audit_interval
-from liois.metrics.audit import log_evidence
-from liois.ranking.audit import RISK, Audit, Tally, answers_of, read_audit
-from liois.ranking.counts import count_rows
+from liois.review.queue.order import BATCH
+from liois.review.queue.round import Round
 
 LABELED, LISTED, AUDITED, TOP, REPEATS, UNSEEN = 600, 200, 150, 100, 200, 0.3
-MISSED, LOOKS, TAIL = (0, 0.25, 0.5), np.arange(20, 601, 20), 0.05
+QUEUED, QUEUE_REPEATS = 500, 10
+MISSED, TAIL = (0, 0.25, 0.5), 0.05
 
 
 def audit_table(dataset: str, selection: str, seed: int) -> list[dict[str, Any]]:
-    """Check the top of the list, then audit. Grade what each of the three fits states.
+    """Check the top of the list, then random rows. Grade what each of the three fits states.
 
     Each row grades one statement in per cent: whether it held, whether the truth was above it,
     and its width. The miss rates take turns.
     """
     turn = sum(map(ord, dataset)) + SELECTIONS.index(selection) + seed
     data = field_split(dataset, selection, LABELED, seed, missed=MISSED[turn % len(MISSED)])
-    check, own = np.full(len(data.truth), np.nan), np.arange(len(data.truth))
-    draft = read_audit(pd.DataFrame(), data.observed, check, own, seed)
-    grades, order, chances = _report(data, check, draft, seed, "before")
+    job = RealJob(data.X, data.observed, data.truth, seed=seed)
+    first = job.fit()
+    grades = _report(first, data.truth, "before")
 
-    check[order[:LISTED]] = data.truth[order[:LISTED]]
-    rng, truth = np.random.default_rng([seed, turn]), data.truth[order[LISTED:]]
+    order, rng = first.lists["next"], np.random.default_rng([seed, turn])
+    truth, chances = data.truth[order], first.fit.chances[order]
     unseen = truth.copy()
-    extra = round(truth.sum() * UNSEEN / (1 - UNSEEN))
-    unseen[rng.choice(np.flatnonzero(~truth), extra, replace=False)] = True
+    extra = round(truth[LISTED:].sum() * UNSEEN / (1 - UNSEEN))
+    unseen[LISTED + rng.choice(np.flatnonzero(~truth[LISTED:]), extra, replace=False)] = True
     for stage, classes in {"audits": truth, "audits, unseen": unseen}.items():
-        repeated = _many_audits(classes, chances[order[LISTED:]], rng)
+        repeated = _many_audits(classes[LISTED:], chances[LISTED:], rng)
+        repeated.append(_many_queues(classes, chances, rng))
         grades += [{"stage": stage} | each for each in repeated]
 
-    audit = read_audit(pd.DataFrame(), data.observed, check, own, seed)
-    grades += _report(data, check, audit, seed, "listed")[0]
-    check[audit.to_check[:AUDITED]] = data.truth[audit.to_check[:AUDITED]]
-    audit = read_audit(audit.columns, data.observed, check, own, seed)
-    return grades + _report(data, check, audit, seed, "after")[0]
+    job.check(order[:LISTED])
+    second = job.fit()
+    grades += _report(second, data.truth, "listed")
+    job.check(second.lists["audit"][:AUDITED])
+    return grades + _report(job.fit(), data.truth, "after")
 
 
-def _report(
-    data: FieldSplit, check: np.ndarray, audit: Audit, seed: int, stage: str
-) -> tuple[list[dict[str, Any]], np.ndarray, np.ndarray]:
-    """Grade the report's ranges. Return them, the open rows in order, and every row's chance."""
-    model = AutoLIoISClassifier(random_state=seed).fit(data.X, data.observed, verified=check)
-    chances, is_open = model.positive_proba_, np.isnan(answers_of(data.observed, check))
-    note_margin(chances, data.truth)
-    order = np.flatnonzero(is_open)[np.argsort(-chances[is_open], kind="stable")]
-    counts = count_rows(model, data.observed, check, {"next": order}, audit, lengths=[TOP])
-    left, (top,) = counts.summary["left"], counts.summary["forecasts"]["next"]
+def _report(this: Round, truth: np.ndarray, stage: str) -> list[dict[str, Any]]:
+    """Grade the report's ranges."""
+    counts, order = this.counts, this.lists["next"]
+    left, (top,) = counts.left(), counts.forecast(order, [TOP]).values()
     grades = [
-        _grade("left", left["low"], left["high"], data.truth[order].sum(), len(order)),
-        _grade("top", top["low"], top["high"], data.truth[order[:TOP]].sum(), TOP),
+        _grade("left", left.low, left.high, truth[order].sum(), len(order)),
+        _grade("top", top.low, top.high, truth[order[:TOP]].sum(), TOP),
     ]
-    if quality := counts.summary["quality"]:
-        right = ((counts.adjust(chances) > 0.5) == data.truth)[is_open & data.unlabeled].mean()
-        accuracy = quality["model"]["accuracy"]
-        grades.append(_grade("accuracy", accuracy["low"], accuracy["high"], right, 1))
-    return [{"stage": stage} | each for each in grades], order, chances
+    if quality := counts.quality():
+        right = ((counts.adjust(counts.chances) > 0.5) == truth)[counts.blanks].mean()
+        grades.append(_grade("accuracy", quality.accuracy.low, quality.accuracy.high, right, 1))
+    return [{"stage": stage} | each for each in grades]
 
 
 def _many_audits(
     truth: np.ndarray, chances: np.ndarray, rng: np.random.Generator
 ) -> list[dict[str, Any]]:
-    """Grade three intervals after one batch, and two bounds that are looked at again and again."""
+    """Grade three intervals on samples that are drawn in one run."""
     rows, total = len(truth), int(truth.sum())
-    looks = LOOKS[rows > LOOKS]
-    orders = np.array([rng.choice(rows, max(looks[-1], AUDITED), False) for _ in range(REPEATS)])
-    answers, scores = truth[orders[:, :AUDITED]], chances[orders[:, :AUDITED]]
+    samples = np.array([rng.choice(rows, AUDITED, replace=False) for _ in range(REPEATS)])
+    answers, scores = truth[samples], chances[samples]
     intervals = {
         "ours": [_ours(int(found), AUDITED, rows) for found in answers.sum(axis=1)],
         "plain": [_equal_tails(int(found), AUDITED, rows) for found in answers.sum(axis=1)],
         "ppi": [_prediction_powered(*each, chances) for each in zip(answers, scores, strict=True)],
     }
     ends = {name: np.transpose(each) for name, each in intervals.items()}
-    grades = [_grade(name, low, high, total, rows) for name, (low, high) in ends.items()]
+    return [_grade(name, low, high, total, rows) for name, (low, high) in ends.items()]
 
-    @cache
-    def rules_out(found: int, drawn: int) -> bool:
-        return log_evidence(found, drawn, rows, total)[-1] >= -np.log(Tally(1, rows).risk)
 
-    finds = truth[orders].cumsum(axis=1)[:, looks - 1]
-    tails = hypergeom.cdf(np.arange(finds.max() + 1)[:, None], rows, total, looks)
-    wrong = {
-        "our bound": np.vectorize(rules_out)(finds, looks),
-        "plain bound": np.take_along_axis(tails, finds, axis=0) <= RISK,
-    }
-    shares = {name: 100 * each.any(axis=1).mean() for name, each in wrong.items()}
-    return grades + [{"figure": name, "held": 100 - s, "above": s} for name, s in shares.items()]
+def _many_queues(truth: np.ndarray, chances: np.ndarray, rng: np.random.Generator) -> dict:
+    """Grade the interval after checks down the queue, whose draws have list checks between them."""
+    outcomes = []
+    for seed in rng.integers(2**31, size=QUEUE_REPEATS):
+        job = QuickJob(chances, truth, seed=seed)
+        for _ in range(min(QUEUED, len(truth) // 2) // BATCH):
+            job.work("follows the queue", BATCH)
+        ends = job.progress.measured or (0, job.progress.n_open)
+        outcomes.append([*ends, job.left, job.progress.n_open])
+    return _grade("queue", *np.transpose(outcomes))
 
 
 _ours = cache(audit_interval)
@@ -120,14 +111,14 @@ def _prediction_powered(answers: np.ndarray, scores: np.ndarray, all_scores: np.
     return rows * share.clip(0, 1)
 
 
-def _grade(figure: str, low: Any, high: Any, true: float, whole: int) -> dict[str, Any]:
+def _grade(figure: str, low: Any, high: Any, true: Any, whole: Any) -> dict[str, Any]:
     grades = {"held": (low <= true) & (true <= high), "above": true > high}
     grades["width"] = (high - low) / whole
     return {"figure": figure} | {key: round(100 * np.mean(each), 3) for key, each in grades.items()}
 
 
 COUNT = Study(
-    "Audits of the field tables, and the report's ranges before and after one, against the truth",
+    "The report's ranges on the field tables, before and after random checks, against the truth",
     audit_table,
     grid(dataset=FIELD_TABLES, selection=SELECTIONS, seed=[0])
     + grid(dataset=["diabetes"], selection=["random"], seed=[0]),  # the live check

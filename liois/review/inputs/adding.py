@@ -82,7 +82,9 @@ def _joined(old: Table, new: Table) -> Table:
     else:
         index = old.rows.append(new.rows)
     if old.indexed:
-        columns = [each.set_axis(index) if isinstance(each, pd.Series) else each for each in columns]
+        columns = [
+            each.set_axis(index) if isinstance(each, pd.Series) else each for each in columns
+        ]
     notes = [*old.notes, *(f"{new.name}: {note}" for note in new.notes)]
     return replace(old, header=header, columns=columns, rows=index, notes=notes)
 
@@ -90,7 +92,9 @@ def _joined(old: Table, new: Table) -> Table:
 def _stacked(old: Table, above: int | None, new: Table, below: int | None) -> Cells:
     parts = (old, above), (new, below)
     if all(isinstance(table.columns[c], np.ndarray) for table, c in parts if c is not None):
-        texts = [np.full(len(table), "", TEXT) if c is None else table.text(c) for table, c in parts]
+        texts = [
+            np.full(len(table), "", TEXT) if c is None else table.text(c) for table, c in parts
+        ]
         return np.concatenate(texts)
     starts, present = (0, len(old)), []
     for (table, column), start in zip(parts, starts, strict=True):

@@ -46,7 +46,9 @@ _FINGERPRINT = re.compile(r"r(\d+)(?::([0-9a-f]{8}\.\d+):(\d{1,6}))?((?:-[0-9a-f
 def answer_sources(given: Source | Sequence[Source] | None) -> list[Source]:
     """Return the files of answers. A name with a star stands for all that match, on any system."""
     sources: list[Source] = []
-    for each in [given] if isinstance(given, str | PathLike | pd.DataFrame | Table) else given or []:
+    for each in (
+        [given] if isinstance(given, str | PathLike | pd.DataFrame | Table) else given or []
+    ):
         if isinstance(each, str | PathLike) and "*" in fspath(each) and not Path(each).exists():
             pattern = "*".join(map(glob.escape, fspath(each).split("*")))
             sources += sorted(glob.glob(pattern)) or [each]
@@ -245,7 +247,7 @@ class _Finder:
 
 def _entries_by_key(written: Written) -> dict[str, list[Answer]]:
     """Return the stamps' answers in their order, those of copies together."""
-    placed = defaultdict(list)
+    placed: dict[str, list[tuple[int, Answer]]] = defaultdict(list)
     for line, stamp in written.stamps.items():
         placed[stamp.copy_of or stamp.key] += stamp.entries(line)
     return {key: [answer for _, answer in sorted(each)] for key, each in placed.items()}
@@ -261,7 +263,9 @@ def _optional(written: Written, name: str) -> list[str]:
 
 def _times(written: Written) -> list[str | None]:
     """Return the times that a page saved, all spelled alike so that they can be compared."""
-    cells = pd.Series(_optional(written, AT)).where(pd.Series(_optional(written, FINGERPRINT)) != "")
+    cells = pd.Series(_optional(written, AT)).where(
+        pd.Series(_optional(written, FINGERPRINT)) != ""
+    )
     times = pd.to_datetime(cells, errors="coerce", utc=True, format="ISO8601")
     return [None if pd.isna(each) else each.isoformat(timespec="milliseconds") for each in times]
 

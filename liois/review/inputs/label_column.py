@@ -94,7 +94,9 @@ def read_labels(table: Table, options: Options) -> LabelColumn:
         if kind in kinds:
             commonest = np.argmax(counts * (kinds == kind))
             candidates.insert(0, table.cell(int(np.argmax(codes == commonest)), column).strip())
-        words[kind] = next(each for each in candidates if kind_of.get(_canonical(fold(each))) == kind)
+        words[kind] = next(
+            each for each in candidates if kind_of.get(_canonical(fold(each))) == kind
+        )
     y = LabelColumn.coded(kinds)[codes]
     return LabelColumn(column, y, spellings, words, kind_of, no_is_assumed)
 

@@ -149,8 +149,8 @@ class Database:
         try:
             for name, revision in connection.execute("SELECT name, revision FROM parts").fetchall():
                 if self._revisions.get(name) != revision:
-                    query = connection.execute("SELECT content FROM parts WHERE name = ?", [name])
-                    self._parts[name] = _read_part(name, query.fetchone()[0])
+                    part = connection.execute("SELECT content FROM parts WHERE name = ?", [name])
+                    self._parts[name] = _read_part(name, part.fetchone()[0])
                     self._revisions[name] = revision
                     if name == "rows":
                         self._log = None

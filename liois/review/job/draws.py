@@ -96,4 +96,6 @@ class Draws:
     def with_rows(self, count: int) -> Self:
         """Make room for new rows, which were never open to these draws."""
         never = np.full(count, NEVER)
-        return type(self)(self.rows, self.ratios, np.r_[self.joined, never], np.r_[self.left, never])
+        return type(self)(
+            self.rows, self.ratios, np.r_[self.joined, never], np.r_[self.left, never]
+        )

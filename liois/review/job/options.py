@@ -1,6 +1,6 @@
 """What the user has declared about a job. `rank_table` describes each option."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
@@ -18,14 +18,14 @@ class Options:
 
     label: str | None = None
     verified: str | None = None
-    positive: tuple[str, ...] = ()
-    negative: tuple[str, ...] = ()
-    unlabeled: tuple[str, ...] = ()
+    positive: Sequence[str] = ()
+    negative: Sequence[str] = ()
+    unlabeled: Sequence[str] = ()
     id: str | None = None
     group: str | None = None
     value: str | None = None
-    drop: tuple[str, ...] = ()
-    keep: tuple[str, ...] = ()
+    drop: Sequence[str] = ()
+    keep: Sequence[str] = ()
     recall: float | None = None
     missed: float | None = None
     prior: float | None = None

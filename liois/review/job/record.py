@@ -89,7 +89,9 @@ class Record:
         """
         self.draws = self.all_draws().from_pool(self.unanswered)
         pool = self.draws.pool
-        rng = np.random.default_rng([self.options.seed, len(self.draws), zlib.crc32(pool.tobytes())])
+        rng = np.random.default_rng(
+            [self.options.seed, len(self.draws), zlib.crc32(pool.tobytes())]
+        )
         last_round = max((answer.round for answer in self.log), default=0)
         random = rng.permutation(np.flatnonzero(pool))
         self.order = replace(self.order, random=random, ratio=ratio, round=last_round + 1)

@@ -63,7 +63,11 @@ def figures_of(this: Round, importance: dict[str, float], typed_into_label: int 
     record, rows, counts, model = this.record, this.rows, this.counts, this.fit.model
     table, checks = rows.table, this.progress.checks
     names = distinct_names([name or f"column {i + 1}" for i, name in enumerate(table.names)])
-    labeled = {"yes": record.labels == 1, "no": record.labels == 0, "blank": np.isnan(record.labels)}
+    labeled = {
+        "yes": record.labels == 1,
+        "no": record.labels == 0,
+        "blank": np.isnan(record.labels),
+    }
     unchecked = record.counted & np.isnan(checks)
 
     shares = counts.shares()
@@ -86,7 +90,9 @@ def figures_of(this: Round, importance: dict[str, float], typed_into_label: int 
         },
         "typed_into_label": typed_into_label,
         "columns_used": {
-            kind: [names[column] for column in sorted(rows.typed) if rows.typed[column].kind == kind]
+            kind: [
+                names[column] for column in sorted(rows.typed) if rows.typed[column].kind == kind
+            ]
             for kind in KINDS
         },
         "columns_left_out": {names[column]: why for column, why in rows.left_out.items()},

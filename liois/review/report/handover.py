@@ -51,7 +51,7 @@ def hand_over(files: Files, options: Options) -> Handover:
     if files.is_job and not (out or page):
         table, command = None, _command(["review", files.source], {})
     elif files.is_job:
-        table = out and str(out)
+        table = str(out) if out else None
         command = _command(["rank", files.source], {"answers": answers or [out], **later})
     elif out:
         table, command = str(out), _command(["rank", out], {"answers": answers, **later})
@@ -64,7 +64,7 @@ def hand_over(files: Files, options: Options) -> Handover:
         table, command = None, _command(["rank", files.source], given | later)
     return {
         "table": table,
-        "page": page and str(page),
+        "page": str(page) if page else None,
         "answers": saved.name if saved else "",
         "command": command,
     }

@@ -73,7 +73,7 @@ def _left(status: Status) -> str:
         )
     soon = "The queue's random rows will measure it."
     if left["too_wide"]:
-        return f"Not measured yet: the labels cannot tell how many of the {count(left['rows'])} left to check are {yes}. {soon}"
+        return f"Not measured yet. {among}, the labels cannot tell how many are {yes}. {soon}"
     return f"Not measured yet. {among}, probably {ends} are {yes}, {status['assumption']}. {soon}"
 
 
@@ -90,7 +90,9 @@ def _proof(status: Status) -> str:
     if status["next_step"]["list"] is None or not status["prices"]:
         return ""
     parts = [f"{goal(price['recall'])}, {_price(price)}" for price in status["prices"]]
-    return f"More checks needed to prove that you have found {'; '.join(parts)}. That is a forecast."
+    return (
+        f"More checks needed to prove that you have found {'; '.join(parts)}. That is a forecast."
+    )
 
 
 def _price(price: Price) -> str:
@@ -123,7 +125,7 @@ def methods(status: Status, options: Options) -> str:
         f"{__version__} (seed {options.seed}), which mixes the records that a model ranks highest "
         "with records drawn at random.",
         f"We checked {checks:,}, of which {draws['checks']:,} were drawn at random, and found "
-        f"{finds:,}; {status['yes_by_label']:,} more were labeled {yes} beforehand and not checked.",
+        f"{finds:,}; {status['yes_by_label']:,} more were labeled {yes} beforehand.",
     ]
     if agreement := status["agreement"]:
         said.append(

@@ -1,5 +1,6 @@
 """Refuse to write a table over a file that holds checks which the job lacks."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -42,15 +43,16 @@ def _same_rows(old: Written, record: Record, rows: LabeledRows) -> list[int | No
     if old.stamped:
         names = [old.stamps[row].key if row in old.stamps else None for row in names]
         ours = record.keys
-    elif rows.id_column is not None and (ids := old.own.matches(rows.table.names[rows.id_column])):
-        if len(set(own_ids := row_names(rows.table, rows.id_column))) == len(record):
+    elif rows.id_column is not None:
+        ids = old.own.matches(rows.table.names[rows.id_column])
+        if ids and len(set(own_ids := row_names(rows.table, rows.id_column))) == len(record):
             names, ours = row_names(old.own, ids[0]), own_ids
     positions = {name: row for row, name in enumerate(ours)}
     return [positions.get(name) for name in names]
 
 
 def _count_lost(
-    old: Written, column: int, same: list[int | None], record: Record, rows: LabeledRows
+    old: Written, column: int, same: Sequence[int | None], record: Record, rows: LabeledRows
 ) -> int:
     """Count the answers in one column, wherever they were typed, that the job does not have."""
     name, labels = old.own.names[column], rows.labels

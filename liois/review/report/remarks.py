@@ -30,8 +30,8 @@ def assumption(this: Round) -> str:
     model, yes = this.fit.model, quoted(this.rows.labels.words["yes"])
     labels, parts = this.record.labels[this.progress.open], []
     if (labels == 0).any():
-        missed = "at most half" if model.missed is None else f"{model.missed:.0%}"
-        parts.append(f"the first labeling missed {'none' if model.missed == 0 else missed} of the {yes} rows it saw")
+        missed = {None: "at most half", 0: "none"}.get(model.missed) or f"{model.missed:.0%}"
+        parts.append(f"the first labeling missed {missed} of the {yes} rows it saw")
     if (labels != 0).any() and model.prior is not None:
         parts.append(f"{100 * model.prior:.3g}% of the blank rows are {yes}")
     elif (labels != 0).any():
@@ -112,8 +112,8 @@ def reading(this: Round, status: Status, figures: Figures) -> list[str]:
         )
     if status["copies"]:
         said.append(
-            f"Copies of other rows: {status['copies']:,}. Rows that agree in every cell are listed, "
-            "answered and counted once."
+            f"Copies of other rows: {status['copies']:,}. Rows that agree in every cell are "
+            "listed, answered and counted once."
         )
     if this.record.options.missed == 0 and this.fit.model.missed is None:
         said.append(f"A check overturned a {no}, so --missed 0 was set aside.")

@@ -5,7 +5,6 @@ from typing import TypedDict
 import numpy as np
 
 from liois.review.inputs.rows import LabeledRows
-from liois.review.job.record import Record
 from liois.review.queue.order import batch_size
 from liois.review.queue.prices import GOALS
 from liois.review.queue.progress import Progress
@@ -128,7 +127,9 @@ def outlook_of(this: Round, assumption: str) -> Outlook:
                 "checks": int(checks.value),
                 "low": int(checks.low),
                 "high": int(checks.high),
-                "nearly_all": bool(checks.value and unread < NEARLY_ALL * this.record.counted.sum()),
+                "nearly_all": bool(
+                    checks.value and unread < NEARLY_ALL * this.record.counted.sum()
+                ),
             }
         )
     return {
@@ -149,8 +150,8 @@ def status_of(progress: Progress, rows: LabeledRows, outlook: Outlook) -> Status
     checked_twice, agreed = record.log.agreement()
     batch = batch_size(progress)
     answered = np.flatnonzero(sample.settled)
-    passed = sample.draws.rows[: answered[-1] if len(answered) else 0]
-    passed = [row for row in passed[record.unanswered[passed]].tolist() if row not in record.held]
+    reached = sample.draws.rows[: answered.max(initial=0)]
+    passed = set(reached[record.unanswered[reached]].tolist()) - record.held.keys()
     proved = progress.recall_at_least or 0
     return {
         "label": rows.table.names[rows.labels.column],
@@ -171,8 +172,8 @@ def status_of(progress: Progress, rows: LabeledRows, outlook: Outlook) -> Status
         },
         "prices": [price for price in outlook["prices"] if price["recall"] > proved],
         "value": _value(progress, rows),
-        "disputed": [record.row_name(row) for row in progress.disputed],
-        "unsure": [record.row_name(row) for row in progress.unsure],
+        "disputed": [record.row_name(row) for row in progress.disputed.tolist()],
+        "unsure": [record.row_name(row) for row in progress.unsure.tolist()],
         "passed_over": len(passed),
         "agreement": {"rows": checked_twice, "agreed": agreed} if checked_twice else None,
         "next_step": {
@@ -214,7 +215,7 @@ def _left(progress: Progress, outlook: Outlook) -> Left:
 
 
 def _value(progress: Progress, rows: LabeledRows) -> Value | None:
-    record: Record = progress.record
+    record = progress.record
     if rows.values is None:
         return None
     by_checks = (progress.checks == 1) & (record.labels != 1)
