@@ -10,6 +10,8 @@ import pandas as pd
 from liois.history.git import Git
 
 DAY = 86_400
+# A commit's name and parents, its two times, its author and its message.
+_FIELDS = ("%H %P", "%ct", "%at", "%aN", "%B")
 
 
 class Edit(NamedTuple):
@@ -26,9 +28,11 @@ class Commit(NamedTuple):
 
     parents: list[str]
     project: str  # the root that its first parents lead to
+    brought_by: str  # the first commit on the main line that holds it
     landed: int
     dated: int  # the same, but an imported project's years of work are not one busy day
     author: str
+    written: str  # the author's own time, which a cherry-pick keeps
     message: str
     edits: dict[str, Edit]
 
@@ -40,33 +44,51 @@ def read_mainline(git: Git) -> pd.Series:
     other commit land with the next of those.
     """
     fields = git.ask("rev-list", "--first-parent", "--reverse", "--timestamp", git.head).split()
-    stamps = [int(stamp) for stamp in fields[::2]]
-    ends, previous = [-1], {}  # the commit that ends the best sequence of each length
+    stamps, names = [int(stamp) for stamp in fields[::2]], fields[1::2]
+    landed = pd.Series(index=range(len(stamps)), dtype=float)
+    for position in _longest_in_order(stamps):
+        landed.iat[position] = stamps[position]
+    return pd.Series(names, index=landed.bfill().ffill().fillna(0).to_numpy("int64"))
+
+
+def _longest_in_order(stamps: list[int]) -> Iterator[int]:
+    """Yield the positions of the longest sequence of possible dates that never falls."""
+    ends = [-1]  # the position that ends the best sequence of each length
+    previous = {}
     for position, stamp in enumerate(stamps):
         if DAY < stamp < time.time() + DAY:
             length = bisect_right(ends, stamp, lo=1, key=stamps.__getitem__)
-            previous[position], ends[length : length + 1] = ends[length - 1], [position]
-    landed, trusted = pd.Series(index=range(len(stamps)), dtype=float), ends[-1]
-    while trusted >= 0:
-        landed.iat[trusted], trusted = stamps[trusted], previous[trusted]
-    return pd.Series(fields[1::2], index=landed.bfill().ffill().fillna(0).to_numpy("int64"))
+            previous[position] = ends[length - 1]
+            ends[length : length + 1] = [position]
+    position = ends[-1]
+    while position >= 0:
+        yield position
+        position = previous[position]
 
 
 def read_commits(git: Git, mainline: pd.Series) -> dict[str, Commit]:
     """Read every commit that leads to the main line's last, in the order of landing."""
-    landed: dict[str, int] = dict(zip(mainline, mainline.index, strict=True))
-    layout = ["--topo-order", "--encoding=UTF-8", "--format=%x00%H %P%x00%ct%x00%aN%x00%B%x00"]
-    fields = git.ask("rev-list", *layout, mainline.iloc[-1]).split("\0")
-    for name, *parents in map(str.split, fields[1::5]):
+    names, dates = mainline.tolist(), mainline.index.tolist()
+    layout = "--format=%x00" + "".join(f"{field}%x00" for field in _FIELDS)
+    cells = git.ask("rev-list", "--topo-order", "--encoding=UTF-8", layout, names[-1]).split("\0")
+    step = len(_FIELDS) + 1
+    records = [cells[start : start + len(_FIELDS)] for start in range(1, len(cells), step)]
+
+    # Children come first, and a commit lands with the earliest of its children.
+    place = {name: position for position, name in enumerate(names)}
+    for name, *parents in (record[0].split() for record in records):
         for parent in parents:
-            landed[parent] = min(landed.get(parent, landed[name]), landed[name])
+            place[parent] = min(place.get(parent, place[name]), place[name])
+
     commits: dict[str, Commit] = {}
-    for start in reversed(range(1, len(fields), 5)):
-        family, stamp, author, message = fields[start : start + 4]
+    for family, stamp, written, author, message in reversed(records):
         name, *parents = family.split()
-        project, when = commits[parents[0]].project if parents else name, landed[name]
-        dated = when if project == mainline.iloc[0] else min(int(stamp or when), when)
-        commits[name] = Commit(parents, project, when, dated, author, message, {})
+        project = commits[parents[0]].project if parents else name
+        brought_by, landed = names[place[name]], dates[place[name]]
+        dated = landed if project == names[0] else min(int(stamp or landed), landed)
+        commits[name] = Commit(
+            parents, project, brought_by, landed, dated, author, written, message, edits={}
+        )
     _read_edits(git, commits)
     return dict(sorted(commits.items(), key=lambda item: item[1].landed))
 

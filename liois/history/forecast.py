@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 from sklearn.metrics import average_precision_score
 
 from liois.auto import AutoLIoISClassifier
-from liois.base import FallbackWarning
+from liois.base import FallbackWarning, OneClassWarning
 from liois.history.log import Log, day
 from liois.history.table import labeled, past_windows
 
@@ -33,10 +33,14 @@ def scores(past: pd.DataFrame, files: pd.DataFrame) -> np.ndarray:
         )
     X = np.log(pd.concat([files, past], ignore_index=True)[LEARNED_FROM] + 0.1)
     y = np.r_[np.full(len(files), np.nan), past["fixed"]]
-    with warnings.catch_warnings(action="ignore", category=FallbackWarning):
+    with warnings.catch_warnings():
+        # Only the order is used, and neither warning casts doubt on that.
+        warnings.simplefilter("ignore", FallbackWarning)
+        warnings.simplefilter("ignore", OneClassWarning)
         model = AutoLIoISClassifier(selection="random", random_state=0).fit(X, y)
     # A few hundred fixes make a noisy model, so the fixed formula gets an equal say.
-    return (logit(model.held_out_proba_.clip(1e-6, 1 - 1e-6)) + X["risk"].to_numpy())[: len(files)]
+    learned = logit(model.held_out_proba_.clip(1e-6, 1 - 1e-6))
+    return (learned + X["risk"].to_numpy())[: len(files)]
 
 
 def backtest(log: Log, moment: float, window: float) -> dict[str, Any] | None:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from liois._internal.progress import steps
 from liois.history.commits import DAY
-from liois.history.forecast import backtest, chances, scores
+from liois.history.forecast import backtest, can_teach, chances, scores
 from liois.history.git import Git
 from liois.history.log import Log, day
 from liois.history.report import check_outputs, reasons, text, write
@@ -91,7 +91,13 @@ def rank_history(
         files = describe(log, now)
         if files.empty:
             raise ValueError(f"no source files on {day(now)}; see --include and --exclude")
-        score = scores(past_windows(log, now, window), files)
+        past = past_windows(log, now, window)
+        if log.hinted_merges and not can_teach(past):
+            raise ValueError(
+                f"too few fixes to learn from, but {log.hinted_merges:,} merges speak of a fix "
+                "that their commits do not; to count those, pass a pattern such as --fix fix"
+            )
+        score = scores(past, files)
         step("testing the method on the last window")
         test = backtest(log, now - window, window)
     summary = {

@@ -40,6 +40,8 @@ _GENERATED = re.compile(
     rb"|.*(@generated|do not edit|this file (is|was) (auto-?|automatically )?generated))",
     re.IGNORECASE | re.MULTILINE,
 )
+# A generator signs its work at the top, and no person's lines are longer than this on average.
+_BANNER_BYTES, MAX_MEAN_LINE = 1500, 300
 _BRANCH = re.compile(
     rb"\b(?:if|elif|elsif|unless|for|foreach|while|until|case|when|catch|except|rescue)\b|&&|\|\|"
 )
@@ -66,7 +68,7 @@ class Rules:
 
     def is_fix(self, message: str) -> bool:
         """Judge a commit by the first line of its message. Only ``fix`` sees the other lines."""
-        subject = message.lstrip().partition("\n")[0]
+        subject = first_line(message)
         veto = NOT_FIX if self.fix is None and self.not_fix is None else self.not_fix
         if veto and re.search(veto, subject, re.IGNORECASE):
             return False
@@ -84,6 +86,11 @@ class Rules:
         return "among tests, examples, docs or others' code" if _NOT_OURS.search(path) else ""
 
 
+def first_line(message: str) -> str:
+    """Return a commit's subject."""
+    return message.lstrip().partition("\n")[0]
+
+
 def _matches(path: str, patterns: Sequence[str]) -> bool:
     listed = [patterns] if isinstance(patterns, str) else patterns
     stems = (pattern.removeprefix("./").rstrip("/").replace("**/", "*") for pattern in listed)
@@ -97,6 +104,6 @@ def measure(content: bytes) -> tuple[int, int] | str:
     if not content or b"\0" in content:
         return "binary" if content else "empty"
     lines, branches = len(content.splitlines()), len(_BRANCH.findall(content))
-    if len(content) > 300 * (lines + 1):
+    if len(content) > MAX_MEAN_LINE * (lines + 1):
         return "minified"
-    return "generated" if _GENERATED.search(content[:1500]) else (lines, branches)
+    return "generated" if _GENERATED.search(content[:_BANNER_BYTES]) else (lines, branches)

@@ -187,3 +187,29 @@ def test_what_is_no_full_clone_is_refused_by_name(
         assert message in command("history", path).err
     monkeypatch.setenv("PATH", str(tmp_path))
     assert "git is not installed" in command("history", example).err
+
+
+def small_project(through_merges):
+    """Twenty-five like files, of which a random one is fixed every 45 days."""
+    rng, commits = np.random.default_rng(0), Commits()
+    tip = commits.add(0, "Begin", {f"f{n}.py": f"file {n}" for n in range(25)})
+    for day in range(30, 1500, 45):
+        edit = {f"f{rng.integers(25)}.py": f"day {day}"}
+        if through_merges:
+            side = commits.add(day, "Work", edit)
+            tip = commits.add(day, "Merge pull request #1\n\nFix a crash", edit, [tip, side])
+        else:
+            commits.add(day, "Fix a crash", edit)
+    return commits
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_small_project_gives_no_raw_warning(written):
+    assert len(rank_history(written(small_project(through_merges=False))).table) == 25
+
+
+def test_fixes_named_only_by_their_merges_are_pointed_out_and_can_be_counted(written):
+    path = written(small_project(through_merges=True))
+    with pytest.raises(ValueError, match="33 merges speak of a fix .* --fix fix"):
+        rank_history(path)
+    assert rank_history(path, fix="fix").summary["fixes"] == 33

@@ -1,8 +1,13 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
 from liois.datasets.repository import START, Commits
 from liois.history.commits import DAY
+from liois.history.git import Git
+from liois.history.log import Log
+from liois.history.rules import Rules
 from liois.history.table import YEAR, describe, labeled
 
 CODE = "\n".join(f"if x == {n}: go()" for n in range(10))
@@ -36,6 +41,55 @@ def test_a_fix_counts_once_and_from_the_day_of_its_merge(read):
     assert describe(log, on(100))["fixes_last_year"].tolist() == [1, 0]
     assert labeled(log, on(50), 50 * DAY)["fixed"].tolist() == [True, False]
     assert not labeled(log, on(100), YEAR)["fixed"].any()
+
+
+def test_a_cherry_pick_is_not_a_second_fix(written, git, tmp_path):
+    commits = Commits()
+    commits.add(0, "Begin", {"a.py": CODE})
+    commits.add(1, "Extend", {"a.py": f"first\n{CODE}"})
+    for n in 2, 3, 4:
+        commits.add(n, "Fix it", {"a.py": f"first\n{CODE}" + "\nfixed" * n})
+    git(tmp_path, "clone", written(commits), "work")
+    run = partial(git, tmp_path / "work", "-c", "user.name=B", "-c", "user.email=b@example.com")
+    run("checkout", "-b", "stable", "main~4")
+    run("cherry-pick", "-x", "main~3..main")
+    run("checkout", "main")
+    run("merge", "--no-edit", "stable")
+    assert run("log", "--format=%s").count("Fix it") == 6
+    fixes = Log(Git(tmp_path / "work"), Rules()).changes.query("fix")
+    assert fixes["landed"].tolist() == [on(2), on(3), on(4)]
+
+
+def test_the_same_change_made_on_two_branches_counts_once(read):
+    commits = Commits()
+    root = commits.add(0, "Begin", {"a.py": "a"})
+    main = commits.add(1, "Fix it", {"a.py": "fixed"})
+    side = commits.add(2, "Fix it", {"a.py": "fixed"}, [root])
+    commits.add(3, "Merge", {}, [main, side])
+    assert read(commits).changes["fix"].sum() == 1
+
+
+@pytest.mark.parametrize(
+    ("message", "fix", "last_subject", "fixes"),
+    [
+        ("Fix a crash (#1)", None, "Tidy", [1, 1, 0]),
+        ("Merge pull request #1\n\nFix a crash", "fix", "Tidy", [1, 1, 0]),
+        ("Fix a crash (#1)", None, "Fix it", [1, 0, 0]),
+        ("Add an option (#1)", None, "Tidy", [0, 0, 0]),
+    ],
+)
+def test_a_merge_that_alone_says_fix_is_one_fix(read, message, fix, last_subject, fixes):
+    commits = Commits()
+    root = commits.add(0, "Begin", {"a.py": "a", "b.py": "b", "c.py": "c"})
+    commits.add(1, "Try", {"a.py": "aa", "b.py": "bb"})
+    side = commits.add(2, last_subject, {"a.py": "aaa"})
+    main = commits.add(3, "Extend", {"c.py": "cc"}, [root])
+    commits.add(4, message, {"a.py": "aaa", "b.py": "bb"}, [main, side])
+    log = read(commits, fix=fix)
+    files = describe(log, on(4))
+    assert files["fixes_last_year"].tolist() == fixes
+    assert files["commits_last_year"].tolist() == [3, 2, 2]
+    assert log.changes.query("fix")["commit"].nunique() == max(fixes)
 
 
 def test_an_imported_project_keeps_its_dates_and_is_unknown_until_its_merge(read):
