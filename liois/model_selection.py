@@ -13,6 +13,7 @@ from sklearn.base import clone
 from sklearn.model_selection import BaseCrossValidator
 from sklearn.pipeline import Pipeline
 from sklearn.utils import check_consistent_length, check_random_state
+from sklearn.utils.validation import has_fit_parameter
 
 from liois._internal.arguments import check_count
 from liois.features.sampling import deal_folds
@@ -20,14 +21,20 @@ from liois.labels import as_column, is_blank, take_rows
 
 __all__ = ["LabeledKFold", "out_of_fold_scores"]
 
+# A case holds only the first class (0), both (1) or only the second (2). Dealt in that order, the
+# cases with either class follow each other, so each class reaches every fold.
+_BOTH = 1
+
 
 class LabeledKFold(BaseCrossValidator):
     """Stratified folds that keep unlabeled rows in every training set and out of every test set.
 
+    With ``groups``, the labeled rows of one group share a fold. A row with no group stands alone.
+
     Parameters
     ----------
     n_splits : int, default=5
-        The number of folds. It shrinks to the size of the smaller class, but not below 2.
+        The number of folds. It shrinks to the rows or groups of the smaller class, but not below 2.
     unlabeled : object, optional
         A marker for unlabeled rows besides NaN and None.
     random_state : int, RandomState or None, default=0
@@ -40,6 +47,8 @@ class LabeledKFold(BaseCrossValidator):
     [(True, False), (True, False)]
     """
 
+    __metadata_request__split = {"groups": True}
+
     def __init__(self, n_splits: int = 5, unlabeled: Any = None, random_state: Any = 0) -> None:
         check_count(n_splits, "n_splits", 2)
         self.n_splits = int(n_splits)
@@ -50,18 +59,38 @@ class LabeledKFold(BaseCrossValidator):
         """Return the number of folds that ``split`` gives for these labels."""
         if y is None:
             return self.n_splits
-        return max(2, min(self.n_splits, int(np.bincount(self._classes(y)[1]).min())))
+        return self._n_folds(self._cases(y, groups)[2])
 
     def split(
         self, X: Any, y: Any = None, groups: Any = None
     ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Yield the row numbers of each training set and its test set."""
-        check_consistent_length(X, column := as_column(y))
-        (labeled, classes), n_splits = self._classes(column), self.get_n_splits(X, column)
+        column = as_column(y)
+        check_consistent_length(X, column)
+        labeled, cases, kinds = self._cases(column, groups)
+        n_folds = self._n_folds(kinds)
         folds = np.full(len(column), -1)
-        folds[labeled] = deal_folds(classes, n_splits, check_random_state(self.random_state))
-        for fold in range(n_splits):
+        folds[labeled] = deal_folds(kinds, n_folds, check_random_state(self.random_state))[cases]
+        for fold in range(n_folds):
             yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+
+    def _n_folds(self, kinds: np.ndarray) -> int:
+        with_class = [np.sum(kinds <= _BOTH), np.sum(kinds >= _BOTH)]
+        return max(2, min(self.n_splits, *(int(count) for count in with_class if count)))
+
+    def _cases(self, y: ArrayLike, groups: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the labeled rows, the case of each, and which classes each case holds."""
+        labeled, classes = self._classes(y)
+        cases = np.arange(len(labeled))
+        if groups is not None:
+            if np.ndim(groups) != 1 or len(groups) != len(as_column(y)):
+                raise ValueError("groups must hold one value for each row.")
+            codes = pd.factorize(pd.Series(groups).iloc[labeled])[0]
+            cases = pd.factorize(np.where(codes < 0, -1 - cases, codes))[0]
+            if not cases.any():
+                raise ValueError("The labeled rows lie in one group, and at least 2 are needed.")
+        by_case = pd.Series(classes).groupby(cases)
+        return labeled, cases, (by_case.min() + by_case.max()).to_numpy()
 
     def _classes(self, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         """Return the labeled rows, and the number of each one's class."""
@@ -79,7 +108,12 @@ class LabeledKFold(BaseCrossValidator):
 
 
 def out_of_fold_scores(
-    estimator: Any, X: ArrayLike, y: ArrayLike, cv: int | LabeledKFold = 5
+    estimator: Any,
+    X: ArrayLike,
+    y: ArrayLike,
+    cv: int | LabeledKFold = 5,
+    *,
+    groups: ArrayLike | None = None,
 ) -> np.ndarray:
     """Score each labeled row by a model that did not see its label.
 
@@ -96,6 +130,9 @@ def out_of_fold_scores(
         The labels, with blanks.
     cv : int or LabeledKFold, default=5
         The folds, or their number.
+    groups : array-like of shape (n_rows,), optional
+        The case of each row, such as its customer. No row is scored by a model that saw a label
+        of its case. An estimator whose ``fit`` takes ``groups`` gets them too.
 
     Returns
     -------
@@ -107,7 +144,9 @@ def out_of_fold_scores(
         cv = LabeledKFold(cv, unlabeled=getattr(final, "unlabeled", None))
     column = as_column(y)
     scores = np.full(len(column), np.nan)
-    for train, test in cv.split(X, column):
-        model = clone(estimator).fit(take_rows(X, train), column[train])
+    takes_groups = groups is not None and has_fit_parameter(estimator, "groups")
+    for train, test in cv.split(X, column, groups):
+        extra = {"groups": take_rows(groups, train)} if takes_groups else {}
+        model = clone(estimator).fit(take_rows(X, train), column[train], **extra)
         scores[test] = model.decision_function(take_rows(X, test))
     return scores
