@@ -9,7 +9,13 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.stats import entropy
 
-MIN_FINE_LEVELS = 30
+from liois.tables.spelling import spell
+
+# A column is too fine for rows to meet by chance if it has this many values, and a value of its own
+# for this share of the distinct rows.
+MIN_FINE_LEVELS, MIN_FINE_SHARE = 30, 0.8
+# Among n rows, chance makes no pair once the columns allow n to this power of combinations.
+CHANCE_FREE_POWER = 3
 # A row that occurs more than this many times as often as is typical is a common kind of row.
 MAX_COPIES = 10
 
@@ -23,11 +29,24 @@ def first_copies(X: Any, observed: np.ndarray) -> np.ndarray:
     """
     if sparse.issparse(X):
         X = X @ np.random.default_rng(0).normal(size=(X.shape[1], 2))
-    table, own = pd.DataFrame(X), np.arange(X.shape[0])
+    table = _hashable(pd.DataFrame(X))
+    own = np.arange(len(table))
     hashes = pd.util.hash_pandas_object(table, index=False, categorize=False).to_numpy()
-    _, first, kind, sizes = np.unique(hashes, True, True, True)
+    _, first, kind, sizes = np.unique(
+        hashes, return_index=True, return_inverse=True, return_counts=True
+    )
     typical = max(_copies_per_row(table.iloc[r], kind[r]) for r in (own, np.flatnonzero(observed)))
     return np.where(sizes[kind] <= MAX_COPIES * typical, first[kind], own)
+
+
+def _hashable(table: pd.DataFrame) -> pd.DataFrame:
+    """Spell out the columns that hold lists."""
+    table = table.copy(deep=False)
+    for place, (_, cells) in enumerate(table.items()):
+        may_nest = cells.dtype == object or isinstance(cells.dtype, pd.ArrowDtype)
+        if may_nest and any(map(pd.api.types.is_list_like, cells)):
+            table.isetitem(place, [spell(cell) for cell in cells])
+    return table
 
 
 def _copies_per_row(table: pd.DataFrame, kind: np.ndarray) -> int:
@@ -40,9 +59,9 @@ def _copies_per_row(table: pd.DataFrame, kind: np.ndarray) -> int:
     usual = np.bincount(sizes).argmax()
     # Chance gives rows all sorts of counts, and never the same count to most of them.
     stamped = usual > 1 and len(sizes) >= MIN_FINE_LEVELS and np.mean(sizes == usual) > 0.5
-    fine = usual == 1 and max(map(len, levels)) >= max(MIN_FINE_LEVELS, 0.8 * len(sizes))
+    fine = usual == 1 and max(map(len, levels)) >= max(MIN_FINE_LEVELS, MIN_FINE_SHARE * len(sizes))
     mostly_repeats = np.sum(sizes == 1) < len(kind) / 2
-    varied = mostly_repeats and sum(map(entropy, levels)) > 3 * np.log(len(kind))
+    varied = mostly_repeats and sum(map(entropy, levels)) > CHANCE_FREE_POWER * np.log(len(kind))
     return int(np.median(sizes)) if stamped or fine or varied else 0
 
 
@@ -50,13 +69,18 @@ def number_cases(copies: np.ndarray, groups: ArrayLike | None) -> np.ndarray:
     """Give the same number to rows that a chain of copies and groups connects."""
     if groups is None:
         return np.unique(copies, return_inverse=True)[1]
-    if np.ndim(groups) != 1 or len(column := pd.Series(groups)) != len(copies):
-        raise ValueError(f"groups must hold one value for each of the {len(copies)} rows.")
+    size = len(copies)
+    if np.ndim(groups) != 1 or np.shape(groups)[0] != size:
+        raise ValueError(f"groups must hold one value for each of the {size} rows.")
+    own = np.arange(size)
+    codes = pd.factorize(pd.Series(groups))[0]
     # A row with no group stands alone.
-    codes, own = pd.factorize(column)[0], np.arange(len(copies))
-    _, first, group = np.unique(np.where(codes < 0, -1 - own, codes), True, True)
-    links = np.ones(2 * len(own)), (np.tile(own, 2), np.r_[copies, first[group]])
-    return connected_components(sparse.coo_array(links, shape=(len(own),) * 2), directed=False)[1]
+    codes = np.where(codes < 0, -1 - own, codes)
+    _, first, group = np.unique(codes, return_index=True, return_inverse=True)
+    # Each row is linked to its first copy, and to the first row of its group.
+    ends = np.tile(own, 2), np.r_[copies, first[group]]
+    links = sparse.coo_array((np.ones(2 * size), ends), shape=(size, size))
+    return connected_components(links, directed=False)[1]
 
 
 def case_shares(cases: np.ndarray) -> np.ndarray:

@@ -213,8 +213,8 @@ class AutoLIoISClassifier(PartialLabelClassifier):
 
         Parameters
         ----------
-        rows : array-like of shape (n_chosen,)
-            Numbers of training rows.
+        rows : array-like
+            Numbers of training rows, each at most once, or a boolean mask of them.
 
         Returns
         -------
@@ -222,25 +222,32 @@ class AutoLIoISClassifier(PartialLabelClassifier):
             The ends. Where the data cannot tell, they are none and all of the unchecked rows.
         """
         check_is_fitted(self, "cases_")
-        rows = np.asarray(rows, dtype=int)
-        chosen, cases = self._scored[rows], self.cases_[rows]
-        settled = (chosen.check != 0) | (chosen.label > 0) & self.trust_yes
+        rows = _positions(rows, len(self.cases_))
+        if len(np.unique(rows)) < len(rows):
+            raise ValueError("rows names a row twice. If it is a mask, pass it as booleans.")
+        chosen = self._scored[rows]
+        settled = (chosen.check != 0) | ((chosen.label > 0) & self.trust_yes)
         found = int(self.positive_proba_[rows][settled].sum())
         unknown = ~settled & self._untold[rows]
         bounded = ~settled & ~unknown
         # Checks say little of rows that score lower, so they narrow only a range that lies above.
-        above = np.sum(self._low_checks < chosen.score.min(initial=np.inf)) >= ENOUGH_CHECKS
-        mixtures = {self._mixture, self._mixture if above else self._by_labels}
-        ends = [end for o in mixtures for end in o.count_range(chosen[bounded], cases[bounded])]
-        return found + max(min(ends) - self._lone_finds, 0), found + max(ends) + int(unknown.sum())
+        checks_below = np.sum(self._low_checks < chosen.score.min(initial=np.inf))
+        mixtures = {self._mixture}
+        if checks_below < ENOUGH_CHECKS:
+            mixtures.add(self._by_labels)
+        cases = self.cases_[rows][bounded]
+        ends = [end for each in mixtures for end in each.count_range(chosen[bounded], cases)]
+        low = found + max(min(ends) - self._lone_finds, 0)
+        high = found + max(ends) + int(unknown.sum())
+        return low, high
 
     def sample_positive_proba(self, rows: ArrayLike) -> np.ndarray:
         """Return ``positive_proba_`` in each of the scenarios that the labels leave open.
 
         Parameters
         ----------
-        rows : array-like of shape (n_chosen,)
-            Numbers of training rows.
+        rows : array-like
+            Numbers of training rows, or a boolean mask of them.
 
         Returns
         -------
@@ -248,7 +255,8 @@ class AutoLIoISClassifier(PartialLabelClassifier):
             Each line is a draw from the posterior, the same one in every call.
         """
         check_is_fitted(self, "classes_")
-        return self._mixture.scenarios.positive_proba(self._scored[np.asarray(rows)])
+        chosen = self._scored[_positions(rows, len(self.cases_))]
+        return self._mixture.scenarios.positive_proba(chosen)
 
     def _fit(
         self, X: Any, observed: Any, *, label: Any = None, check: Any = None, groups: Any = None
@@ -259,21 +267,7 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         # Checks that all say yes may be the finds alone. They then tell nothing of any rate, and
         # the checks that went untyped lower a count by at most as much as they found.
         self._lone_finds = 0 if (check < 0).any() else int(np.sum((check > 0) & (label <= 0)))
-        taught = training.borrow_noes(rng) if self.fallback_ == "pu" else training.label
-        known = np.where(training.check, training.check, taught)
-        committee = partial(Committee, training.nodes, self.max_labeled, self._kernels, rng)
-        members = fit_members(training, known, self.estimator, committee, self._members, rng)
-        stack = Stack(members, known, training.case)
-        self._scorer, selection, gain = Scorer(training, stack), self.selection, 0.0
-        if self.fallback_:
-            selection = "unknown" if self.fallback_ == "pu" else "random"
-        elif focus := self._scorer.first_focus(training):
-            gain, may_doubt = focus.gain, selection == "auto" and (self.prior or 0) <= 0.5
-            if may_doubt and noes_mislead(focus, self._scorer.held_out, members["forest"].held_out):
-                stack.keep(dict.fromkeys(set(CONTRASTS) & set(members) or members, 1))
-                self._scorer, selection = Scorer(training, stack), "unknown"
-                taught = training.borrow_noes(rng)
-
+        taught, selection, gain = self._fit_scorer(training, rng)
         self.noes_apart_ = selection == "unknown" and not self.fallback_
         held_out, self._scored = self._scorer.score_table(X, label, check, training.place)
         self._untold = np.zeros(len(label), dtype=bool)
@@ -286,15 +280,44 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         weights = {"class": 1.0} if selection == "unknown" else self._mixture.selections
         self.selection_ = max(weights, key=weights.__getitem__)
         self.selection_weights_ = {name: float(weights.get(name, 0)) for name in SELECTIONS}
-        self.member_weights_, self.kernel_weights_ = stack.weights, stack.kernel_weights()
+        self.member_weights_ = self._scorer.stack.weights
+        self.kernel_weights_ = self._scorer.stack.kernel_weights()
         self.cases_ = training.cases
         self._judge_rows(held_out, evidence.prior)
+
+    def _fit_scorer(self, training: Training, rng: Any) -> tuple[np.ndarray, str, float]:
+        """Fit the members. Return the labels that teach, their selection, and its ``Focus.gain``.
+
+        The selection is "unknown" where blanks stand in for noes that are missing or misleading.
+        """
+        taught = training.borrow_noes(rng) if self.fallback_ == "pu" else training.label
+        known = np.where(training.check, training.check, taught)
+        committee = partial(Committee, training.nodes, self.max_labeled, self._kernels, rng)
+        members = fit_members(training, known, self.estimator, committee, self._members, rng)
+        stack = Stack(members, known, training.case)
+        self._scorer = Scorer(training, stack)
+        if self.fallback_:
+            return taught, "unknown" if self.fallback_ == "pu" else "random", 0.0
+        focus = self._scorer.first_focus(training)
+        if focus is None:
+            return taught, self.selection, 0.0
+        # Where most blanks are declared positive, they are bound to look like the yeses.
+        may_doubt = self.selection == "auto" and (self.prior or 0) <= 0.5
+        if may_doubt and noes_mislead(focus, self._scorer.held_out, members["forest"].held_out):
+            without_noes = [name for name in CONTRASTS if name in members]
+            stack.keep(dict.fromkeys(without_noes or members, 1))
+            self._scorer = Scorer(training, stack)
+            return training.borrow_noes(rng), "unknown", focus.gain
+        return taught, self.selection, focus.gain
 
     def _gather_evidence(
         self, training: Training, taught: np.ndarray, selection: str, gain: float, rng: Any
     ) -> Evidence:
-        rows, prior, missed = self._scorer.held_out, self.prior, self.missed
-        rows = replace(rows, label=taught, check=rows.check * (not self._lone_finds))
+        """Collect what the label model learns from, and mark the rows that it cannot count."""
+        prior, missed = self.prior, self.missed
+        rows = replace(self._scorer.held_out, label=taught)
+        if self._lone_finds:
+            rows = replace(rows, check=np.zeros_like(rows.check))
         like_blanks = training.fair if training.fair.any() else training.label != 0
         if selection == "unknown":
             # Yeses and blanks alone leave the share open, so the probabilities start from a guess.
@@ -302,13 +325,14 @@ class AutoLIoISClassifier(PartialLabelClassifier):
             guess = prior or estimate_prior(unit[yes], unit[like_blanks], random_state=rng)
             hidden = guess * np.sum(taught < 0)
             missed = float(hidden / (hidden + max(yes.sum(), 1)))
-            checked = rows.count @ ((rows.check != 0) & (training.label == 0)) >= ENOUGH_CHECKS
+            checked_blanks = (rows.check != 0) & (training.label == 0)
+            enough_checks = rows.count @ checked_blanks >= ENOUGH_CHECKS
             # Only checks can then bound a count, and only among the kinds of row that they reach.
-            unreached = (self._scored.beyond >= UNFAMILIAR) | (not checked)
-            self._untold = (self._scored.label < 0) | unreached & (prior is None)
-            prior = prior if checked else guess
+            unreached = (self._scored.beyond >= UNFAMILIAR) | (not enough_checks)
+            self._untold = (self._scored.label < 0) | (unreached & (prior is None))
+            prior = prior if enough_checks else guess
         known = rows[(rows.label != 0) | (rows.check != 0)]
-        blanks = replace(rows, label=0 * taught)[like_blanks]
+        blanks = replace(rows, label=np.zeros_like(taught))[like_blanks]
         return Evidence(known, blanks, gain, prior, missed, self.trust_yes)
 
     def _judge_rows(self, held_out: Scored, share: float | None) -> None:
@@ -330,22 +354,27 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         self.false_yes_rate_ = float(doubts.sum() / max(len(doubts), 1))
         self.unfamiliar_ = (rows.beyond >= UNFAMILIAR) & blanks
         self.prior_ = float(self.prior or self.held_out_proba_[like_blanks].mean())
-        low, high = np.divide(self.count_interval(np.flatnonzero(like_blanks)), like_blanks.sum())
-        ends = (self.prior_,) * 2 if self.prior else (min(low, self.prior_), max(high, self.prior_))
-        self.prior_interval_ = float(ends[0]), float(ends[1])
+        low = high = self.prior_
+        if not self.prior:
+            low, high = np.divide(self.count_interval(like_blanks), like_blanks.sum())
+        self.prior_interval_ = float(min(low, self.prior_)), float(max(high, self.prior_))
 
     def _positive_score(self, X: Any) -> np.ndarray:
-        return self._mixture.log_odds(self._scorer.score_new(X))
+        scored = self._scorer.score_new(X)
+        self._scorer.encoder.warn_of_new_levels(X)
+        return self._mixture.log_odds(scored)
 
     def _warn_of_one_class(self, rows: Any, labels: Labels) -> None:
         order = np.argsort(self.held_out_proba_)
         if not self.held_out_proba_[order[0]] < 0.5 < self.held_out_proba_[order[-1]]:
+            # If any row gets the other answer, it is among the most extreme.
             ends = np.r_[order[:50], order[-50:]]
-            super()._warn_of_one_class(take_rows(rows, ends), replace(labels, observed=0 * ends))
+            as_blanks = replace(labels, observed=np.zeros_like(ends))
+            super()._warn_of_one_class(take_rows(rows, ends), as_blanks)
 
     def _validate(self, X: Any, reset: bool) -> Any:
-        fitted_on_table = not reset and bool(self._scorer.encoder.types)
-        if not (fitted_on_table or reset and isinstance(X, pd.DataFrame)):
+        as_table = isinstance(X, pd.DataFrame) if reset else bool(self._scorer.encoder.types)
+        if not as_table:
             options = {"accept_sparse": "csr", "ensure_all_finite": "allow-nan"}
             return validate_data(self, X, reset=reset, dtype=np.float64, **options)
         if not isinstance(X, pd.DataFrame):
@@ -358,3 +387,18 @@ class AutoLIoISClassifier(PartialLabelClassifier):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
+
+
+def _positions(rows: ArrayLike, n_rows: int) -> np.ndarray:
+    """Read row numbers or a mask as positions from 0."""
+    chosen = np.asarray(rows)
+    if chosen.dtype == object:
+        chosen = np.array(chosen.tolist())
+    if chosen.dtype == bool:
+        if chosen.shape != (n_rows,):
+            raise ValueError(f"A mask must have one value for each of the {n_rows} training rows.")
+        return np.flatnonzero(chosen)
+    whole = chosen.ndim == 1 and chosen.dtype.kind in "iuf" and not (chosen % 1).any()
+    if not whole or (chosen >= n_rows).any() or (chosen < -n_rows).any():
+        raise ValueError(f"rows must be a boolean mask, or whole numbers below {n_rows}.")
+    return chosen.astype(int) % n_rows

@@ -26,8 +26,10 @@ KERNELS: tuple[Kernel, ...] = (
     ("linear", "narrow", "graph"),
     ("principal", "wide", "narrow", "graph"),
 )
+# A kernel keeps this many directions, and is tried under each of these prior variances.
 MAX_RANK = 120
 AMPLITUDES = (1.5, 5.0, 16.0)
+# The miss rate assumed here. It shapes only the score; the label model has its own.
 HARDNESS = 0.2
 # The logistic curve with this slope is close to the normal distribution function.
 PROBIT_TO_LOGIT = 1.7
@@ -35,6 +37,7 @@ PROBIT_TO_LOGIT = 1.7
 MANY_LABELS = 500
 FEW_KERNELS = (("wide",), ("linear", "narrow"))
 SMALL_GRAPH = 1600
+# A process with less than this share of the leading one's weight is dropped.
 MIN_VOTE = 0.01
 
 
@@ -52,7 +55,8 @@ class Committee:
         rng: np.random.RandomState,
         task: Task,
     ) -> None:
-        rows, labels = task.rows, task.used * np.where(task.target, 1, -1)
+        rows = task.rows
+        labels = task.used * np.where(task.target, 1, -1)
         fitted = subsample_by_kind(labels, max_labeled, 0, rng)
         kernels = FEW_KERNELS if len(fitted) > MANY_LABELS else kernels
         self.views = Views(rows, labels, rng)
@@ -70,6 +74,7 @@ class Committee:
         return self.intercept + np.sum(list(parts), axis=0)
 
     def _convene(self, maps: dict[str, np.ndarray], fitted: np.ndarray, labels: np.ndarray) -> None:
+        """Fit each kernel under each amplitude, and sum them into one linear score of the maps."""
         members, log_weights = [], []
         # The intercept's prior is wide enough to reach the labels' own balance.
         ones = np.full(len(labels), 1 + abs(np.log(np.mean(labels > 0) / np.mean(labels < 0))))

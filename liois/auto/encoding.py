@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.stats import binom
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import MaxAbsScaler, OneHotEncoder
@@ -15,7 +16,7 @@ from sklearn.preprocessing import MaxAbsScaler, OneHotEncoder
 from liois.features.scaling import ColumnScaler
 from liois.labels import take_rows
 from liois.tables.kinds import Typed, type_columns
-from liois.tables.spelling import WORD
+from liois.tables.spelling import WORD, shorten
 
 # Of a column with more levels than this, only the common ones get a dense column.
 MAX_LEVELS, COMMON_LEVEL = 30, 0.03
@@ -25,6 +26,8 @@ MAX_TERMS = 50_000
 TOPICS = 40
 # A sparse matrix with no more columns than this is treated as a dense one.
 MAX_DENSE_COLUMNS = 300
+# New levels are worth a warning when rows like the learned ones would bring so many this rarely.
+SURPRISE = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,9 +59,13 @@ class Encoder:
         self.types: list[Typed] = []
         self.levels: dict[int, tuple[pd.Index, OneHotEncoder]] = {}
         self.terms: dict[int, Any] = {}
+        self.level_counts: dict[int, pd.Series] = {}
         self.term_scaler = self.topics = None
         if isinstance(sample, pd.DataFrame):
-            self.types = [self._learn(*each, sampled) for each in enumerate(_typed(X))]
+            for place, column in enumerate(_typed(X)):
+                self.types.append(self._learn(place, column, sampled))
+                if column.kind == "categories":
+                    self.level_counts[place] = _count_levels(column)
         elif sparse.issparse(sample) and sample.shape[1] > MAX_DENSE_COLUMNS:
             self.term_scaler = MaxAbsScaler().fit(sample)
         numbers, terms = self._split(sample)
@@ -73,6 +80,23 @@ class Encoder:
         numbers, terms = self._split(X)
         unit = self.scaler.unit_range(self._with_topics(numbers, terms))
         return Encoded(X, unit, self.scaler.z_scores(unit), terms)
+
+    def warn_of_new_levels(self, X: Any) -> None:
+        """Name each column that has more new levels than chance explains, as a renamed one does."""
+        for place, learned in self.level_counts.items():
+            name = X.columns[place]
+            (column,) = type_columns([name], [X.iloc[:, place]], like=[self.types[place]])
+            counts = _count_levels(column)
+            new = counts[~counts.index.isin(learned.index)]
+            # Good and Turing: a new row has a new level about as often as a level was seen once.
+            expected = (np.sum(learned == 1) + 1) / (learned.sum() + 1)
+            if binom.sf(new.sum() - 1, counts.sum(), expected) < SURPRISE:
+                warnings.warn(
+                    f"Column {name!r} of X has values that fit did not see, such as "
+                    f"{new.idxmax()!r}, on {new.sum():,} of {len(X):,} rows. They tell the model "
+                    "nothing. Was a category renamed?",
+                    stacklevel=4,
+                )
 
     def _with_topics(self, numbers: np.ndarray, terms: sparse.csr_array) -> np.ndarray:
         return numbers if self.topics is None else np.hstack([numbers, terms @ self.topics.T])
@@ -124,6 +148,10 @@ class Encoder:
         return np.hstack(numbers), sparse.csr_array(sparse.hstack(terms, format="csr"))
 
 
+def _count_levels(column: Typed) -> pd.Series:
+    return pd.Series(np.asarray(column.values[column.filled], object)).value_counts()
+
+
 def _date_parts(values: np.ndarray) -> np.ndarray:
     times = pd.DatetimeIndex(values)
     days = (values - np.datetime64(0, "us")) / np.timedelta64(1, "D")
@@ -134,13 +162,13 @@ def _typed(X: pd.DataFrame, like: Sequence[Typed] = ()) -> list[Typed]:
     """Type the columns as the command does, and name a cell that stands in the way."""
     typed = type_columns(list(X), [column for _, column in X.items()], like=like)
     for place, (name, each) in enumerate(zip(X, typed, strict=True)):
-        cell = X.iloc[each.at, place] if each.doubt else None
+        cell = shorten(repr(X.iloc[each.at, place]), 60) if each.doubt else ""
         if like and each.kind != like[place].kind:
-            found = f", but has {cell!r}" if each.doubt else ""
+            found = f", but has {cell}" if each.doubt else ""
             raise ValueError(f"Column {name!r} of X must hold {like[place].kind} as before{found}.")
         if each.doubt:
             warnings.warn(
-                f"Column {name!r} of X {each.doubt}, as in {cell!r}, so it is used as {each.kind}. "
+                f"Column {name!r} of X {each.doubt}, as in {cell}, so it is used as {each.kind}. "
                 "Convert it to the type that you mean.",
                 stacklevel=2,
             )

@@ -5,7 +5,6 @@ positive, and that a "yes" is false. Labels fit the first alone. The other two a
 checks measure them. Labels and checks are +1, -1, or 0 for none.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,6 +14,8 @@ from scipy.special import expit
 
 # No label or check is taken to be less likely than this, so that a freak cannot decide a fit.
 FLOOR = 1e-4
+# Beyond these log odds a chance would round to 0 or 1.
+MAX_LOG_ODDS = 30
 
 
 def wrong_and_right(level: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -46,17 +47,18 @@ class Scored:
 
     def as_blanks(self) -> "Scored":
         """Return the same rows, without their labels and checks."""
-        return replace(self, label=0 * self.label, check=0 * self.check)
+        return replace(self, label=np.zeros_like(self.label), check=np.zeros_like(self.check))
 
     def binned(self, step: float) -> "Scored":
         """Merge rows that are nearly alike, so that the work does not grow with the table."""
-        cells = np.round(self.score / step) * 256 + np.round(self.beyond) * 16
-        _, first, cell = np.unique(
-            cells + 3 * self.label + self.check, return_index=True, return_inverse=True
-        )
+        # One number for the four features, each in digits that the next cannot reach.
+        key = np.round(self.score / step) * 256 + np.round(self.beyond) * 16
+        key += 3 * self.label + self.check
+        _, first, cell = np.unique(key, return_index=True, return_inverse=True)
         count = np.bincount(cell, self.count)
-        score, far = (np.bincount(cell, self.count * x) / count for x in (self.score, self.beyond))
-        return Scored(score, far, self.label[first], self.check[first], count)
+        score = np.bincount(cell, self.count * self.score) / count
+        beyond = np.bincount(cell, self.count * self.beyond) / count
+        return Scored(score, beyond, self.label[first], self.check[first], count)
 
     def mean(self, values: np.ndarray) -> np.ndarray:
         """Average over the rows, separately for each scenario."""
@@ -85,15 +87,19 @@ class Scenarios:
     def yes_log_odds(self, rows: Scored) -> np.ndarray:
         """Return the log odds that a review of each row would say yes."""
         rise = np.where(rows.score > 0, self.top_slope, self.slope) * rows.score
-        return np.clip(self.intercept + rise, -30, 30)
+        return np.clip(self.intercept + rise, -MAX_LOG_ODDS, MAX_LOG_ODDS)
 
     def joint(self, rows: Scored) -> tuple[np.ndarray, np.ndarray]:
         """Return the chance of each row's label together with a positive, and a negative, class."""
         z = self.yes_log_odds(rows)
-        yes, no = expit(z) * (rows.label >= 0), expit(-z) * (rows.label <= 0)
+        # A blank could have had either label.
+        yes = expit(z) * (rows.label >= 0)
+        no = expit(-z) * (rows.label <= 0)
         hidden, true_no = wrong_and_right(self.hidden + self.grading * z)
         false, true_yes = wrong_and_right(self.false - self.grading * z)
-        positive, negative = yes * true_yes + no * hidden, yes * false + no * true_no
+        positive = yes * true_yes + no * hidden
+        negative = yes * false + no * true_no
+        # Move a blank's odds, and keep the total.
         moved = positive * np.exp((rows.label == 0) * (self.shift + self.drift * rows.beyond))
         scale = (yes + no) / (moved + negative)
         return moved * scale, negative * scale
@@ -116,10 +122,18 @@ class Scenarios:
         return replace(self, shift=self.shift + shift[:, None])
 
     @classmethod
-    def stack(cls, parts: list["Scenarios"], pick: Callable[[int, np.ndarray], Any]) -> "Scenarios":
-        """Join the lines that ``pick`` makes of each field, given the number of its part."""
+    def join(cls, parts: list["Scenarios"]) -> "Scenarios":
+        """Put several sets of scenarios one after the other."""
         fields = zip(*(vars(part).values() for part in parts), strict=True)
-        return cls(*(np.vstack([pick(*each) for each in enumerate(field)]) for field in fields))
+        return cls(*(np.vstack(field) for field in fields))
+
+    def first(self, count: int) -> "Scenarios":
+        """Return the first few scenarios."""
+        return Scenarios(*(field[:count] for field in vars(self).values()))
+
+    def median(self) -> "Scenarios":
+        """Return the one scenario that has the median of each parameter."""
+        return Scenarios(*(np.median(field, keepdims=True) for field in vars(self).values()))
 
 
 def shift_to_prior(log_odds: np.ndarray, prior: ArrayLike, weights: Any = None) -> Any:
@@ -127,7 +141,9 @@ def shift_to_prior(log_odds: np.ndarray, prior: ArrayLike, weights: Any = None) 
 
     Each line of a matrix of log odds gets its own.
     """
-    low, high = -log_odds.max(axis=-1) - 20, -log_odds.min(axis=-1) + 20
+    # Bisect, from where every row is surely negative to where every row is surely positive.
+    low = -log_odds.max(axis=-1) - 20
+    high = -log_odds.min(axis=-1) + 20
     for _ in range(40):
         middle = (low + high) / 2
         over = np.average(expit(log_odds + middle[..., None]), -1, weights) > prior

@@ -20,6 +20,8 @@ from liois.auto.encoding import Encoded
 from liois.labels import take_rows
 
 MAX_ROWS_PER_TREE = 10_000
+# Keeps the log odds of a unanimous forest finite.
+VOTE_FLOOR = 0.02
 LIGHTGBM = {
     "objective": "binary",
     "max_bin": 63,
@@ -53,12 +55,14 @@ class Folded:
     """
 
     def __init__(self, task: Task, inputs: str, learn: Callable[[np.ndarray], Score]) -> None:
-        self.inputs, self.models = attrgetter(inputs) if inputs else copy, []
+        self.inputs = attrgetter(inputs) if inputs else copy
+        self.models = []
         self.held_out = np.zeros(len(task.rows))
         for fold in np.unique(task.folds):
             train = task.used & (task.folds != fold)
             # A lone row of its class cannot be held out.
-            train = train if np.ptp(1 * task.target[train]) else task.used
+            if len(np.unique(task.target[train])) < 2:
+                train = task.used
             self.models.append(learn(np.flatnonzero(train)))
             held = np.flatnonzero(task.folds == fold)
             self.held_out[held] = self.models[-1](self.inputs(task.rows[held]))
@@ -80,22 +84,25 @@ class Forest:
 
     def __init__(self, task: Task, random_cuts: bool = False) -> None:
         X, y = task.rows.unit[task.used], task.target[task.used]
-        kind, trees, leaf, breadth = (
-            (ExtraTreesClassifier, 80, 2, 0.6)
-            if random_cuts
-            else (RandomForestClassifier, 150, 3, 0.3)
-        )
+        if random_cuts:
+            kind, column_share, row_share = ExtraTreesClassifier, 0.6, 1.0
+            shape = {"n_estimators": 80, "min_samples_leaf": 2}
+        else:
+            kind, column_share, row_share = RandomForestClassifier, 0.3, 0.6
+            shape = {"n_estimators": 150, "min_samples_leaf": 3}
+        # Beyond a hundred columns, the work of a split grows only as their root.
+        columns = min(X.shape[1], 10 * np.sqrt(X.shape[1]))
         self.model = kind(
-            trees,
+            **shape,
             criterion="entropy",
-            min_samples_leaf=leaf,
-            max_features=max(1, int(breadth * min(X.shape[1], 10 * np.sqrt(X.shape[1])))),
+            max_features=max(1, int(column_share * columns)),
             bootstrap=True,
-            max_samples=min(int((1 if random_cuts else 0.6) * len(X)), MAX_ROWS_PER_TREE),
+            max_samples=min(int(row_share * len(X)), MAX_ROWS_PER_TREE),
             oob_score=True,
             random_state=task.seed,
         ).fit(X, y)
-        self.floor = 0.02 * min(1, 4 * y.mean())
+        # Where positives are rare, the full floor would hide the differences among low votes.
+        self.floor = VOTE_FLOOR * min(1, 4 * y.mean())
         self.held_out = np.zeros(len(task.rows))
         self.held_out[task.used] = self._log_odds(self.model.oob_decision_function_[:, 1])
         if not task.used.all():
@@ -105,7 +112,7 @@ class Forest:
         return self._log_odds(self.model.predict_proba(rows.unit)[:, 1])
 
     def _log_odds(self, votes: np.ndarray) -> np.ndarray:
-        return np.log((votes + self.floor) / (1.02 - votes))
+        return np.log((votes + self.floor) / (1 + VOTE_FLOOR - votes))
 
 
 def boosted(task: Task, rounds: int, **settings: Any) -> Folded:
@@ -123,7 +130,8 @@ def boosted(task: Task, rounds: int, **settings: Any) -> Folded:
 def boosting(task: Task) -> Folded:
     """Boost slowly, with larger trees and steps where there are many labels."""
     growth = max(1, task.used.sum() / 2000)
-    leaves, rate = min(int(12 * growth**0.5), 64), min(0.05 * growth**0.3, 0.15)
+    leaves = min(int(12 * growth**0.5), 64)
+    rate = min(0.05 * growth**0.3, 0.15)
     shape = {"num_leaves": leaves, "min_data_in_leaf": 5, "lambda_l2": 3}
     return boosted(task, 100, learning_rate=rate, **shape, **RANDOMISED)
 

@@ -7,10 +7,17 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 from scipy.stats import multivariate_t
 
+# Points are proposed in batches, until they are worth this many independent draws.
 PROPOSALS, ATTEMPTS, MIN_EFFECTIVE = 500, 5, 100
+# The proposal's tails are heavier than a normal posterior's, which keeps the weights bounded.
 TAIL_FREEDOM = 8
+# The step of a finite difference; a second derivative needs a longer one.
 STEP = 1e-3
+CURVATURE_STEP = 10 * STEP
+# A flat direction would otherwise give the proposal an endless spread.
 MIN_CURVATURE = 0.1
+# The mode is sought within this many of the prior's deviations.
+REACH = 8
 
 LogDensity = Callable[[np.ndarray], np.ndarray]
 
@@ -24,7 +31,7 @@ def find_mode(log_density: LogDensity, start: np.ndarray) -> np.ndarray:
         ahead, behind = values[1:].reshape(2, -1)
         return values[0], (ahead - behind) / (2 * STEP)
 
-    bounds = [(-8, 8)] * len(start)
+    bounds = [(-REACH, REACH)] * len(start)
     return minimize(descend, start, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-7).x
 
 
@@ -36,17 +43,15 @@ def sample(
     This is importance sampling from a Student distribution with the curvature at the mode.
     While few proposals carry the weight, the distribution moves toward them and is tried again.
     """
-    centre, size = find_mode(log_density, start), len(start)
-    steps = 10 * STEP * np.eye(size)
-    corners = [centre + a * steps[:, None] + b * steps for a in (1, -1) for b in (1, -1)]
-    up, across, back, down = log_density(np.reshape(corners, (-1, size))).reshape(4, size, size)
-    curvatures, axes = np.linalg.eigh((across + back - up - down) / (20 * STEP) ** 2)
-    spread = axes / np.maximum(curvatures, MIN_CURVATURE) @ axes.T
+    size = len(start)
+    centre = find_mode(log_density, start)
+    spread = _inverse_curvature(log_density, centre)
     points, log_weights = np.zeros((0, size)), np.zeros(0)
     student = multivariate_t(np.zeros(size), df=TAIL_FREEDOM, seed=rng)
     for _ in range(ATTEMPTS):
         # Cholesky's root is unique. Eigenvectors are not, and would differ between processors.
-        root, standard = np.linalg.cholesky(spread), student.rvs(PROPOSALS)
+        root = np.linalg.cholesky(spread)
+        standard = student.rvs(PROPOSALS)
         new = centre + standard @ root.T
         log_proposal = student.logpdf(standard) - np.log(root.diagonal()).sum()
         points = np.vstack([points, new])
@@ -56,7 +61,18 @@ def sample(
         weights /= weights.sum()
         if weights @ weights < 1 / MIN_EFFECTIVE:
             break
-        centre, spread = weights @ points, (spread + np.cov(points.T, aweights=weights, ddof=0)) / 2
+        centre = weights @ points
+        spread = (spread + np.cov(points.T, aweights=weights, ddof=0)) / 2
     # Evenly spaced picks add less noise than independent ones.
     picks = np.searchsorted(np.cumsum(weights), (rng.permutation(count) + 0.5) / count)
     return points[picks], float(logsumexp(log_weights) - np.log(len(points)))
+
+
+def _inverse_curvature(log_density: LogDensity, mode: np.ndarray) -> np.ndarray:
+    """Return the covariance of the normal distribution that bends as the density does."""
+    size = len(mode)
+    steps = CURVATURE_STEP * np.eye(size)
+    corners = [mode + a * steps[:, None] + b * steps for a in (1, -1) for b in (1, -1)]
+    up, across, back, down = log_density(np.reshape(corners, (-1, size))).reshape(4, size, size)
+    curvatures, axes = np.linalg.eigh((across + back - up - down) / (2 * CURVATURE_STEP) ** 2)
+    return axes / np.maximum(curvatures, MIN_CURVATURE) @ axes.T

@@ -10,6 +10,7 @@ from liois.auto.label_model import Scenarios, Scored
 
 # Each extreme assumption holds in only some scenarios, so the tails are half of a 90% interval's.
 TAIL = 0.025
+# Rows whose scores differ by less than this are merged.
 STEP = 0.1
 # A blank this far beyond the rows that were looked at is of a kind that was almost never labeled.
 UNFAMILIAR = 1.0
@@ -19,10 +20,11 @@ class ScenarioMixture:
     """Equally likely ``scenarios``, and for each selection the middle one, with its weight."""
 
     def __init__(self, parts: list[Scenarios], weights: dict[str, float]) -> None:
-        self.selections, self.weights = weights, np.array(list(weights.values()))
+        self.selections = weights
+        self.weights = np.array(list(weights.values()))
         counts = np.round(self.weights * len(parts[0].shift)).astype(int)
-        self.scenarios = Scenarios.stack(parts, lambda part, field: field[: counts[part]])
-        self.middle = Scenarios.stack(parts, lambda _, field: np.median(field))
+        self.scenarios = Scenarios.join([p.first(n) for p, n in zip(parts, counts, strict=True)])
+        self.middle = Scenarios.join([part.median() for part in parts])
 
     def hold_to(self, blanks: Scored, share: float) -> None:
         """Make every scenario expect this share of positives among these blanks."""
@@ -48,6 +50,7 @@ class ScenarioMixture:
         return int(low * size / coins), int(np.ceil(high * size / coins))
 
     def _quantile(self, rows: Scored, size: int, coins: int, level: float) -> int:
+        """Return a quantile of the count of heads, with the coins' chance drawn by scenario."""
         cells = rows.binned(STEP)
         shares = (self.scenarios.positive_proba(cells) @ cells.count / size).clip(0, 1)
         return bisect_left(range(coins), level, key=lambda k: bdtr(k, coins, shares).mean())

@@ -1,5 +1,6 @@
 """Give every row two numbers: how positive it looks, and how far it is from those looked at."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,12 +23,13 @@ class Scorer:
 
     def __init__(self, training: Training, stack: Stack) -> None:
         self.encoder, self.stack = training.encoder, stack
-        known, score = np.where(training.check, training.check, training.label), stack.held_out()
+        known = np.where(training.check, training.check, training.label)
+        score = stack.held_out()
         self.origin = score[known > 0].mean() - KNEE
         score = score - self.origin
         everyone = np.ones(len(known), dtype=bool)
         self.focus = None if known.all() else Focus(training.task(known != 0, everyone), score)
-        beyond = self.focus.held_out if self.focus else 0 * score
+        beyond = self.focus.held_out if self.focus else np.zeros_like(score)
         shares = case_shares(training.case)
         self.held_out = Scored(score, beyond, training.label, training.check, shares)
 
@@ -41,7 +43,8 @@ class Scorer:
 
     def score_new(self, X: Any) -> Scored:
         """Score rows as blanks, a block at a time so that memory stays small."""
-        score, beyond, none = np.zeros((3, size := X.shape[0]))
+        size = X.shape[0]
+        score, beyond, none = np.zeros((3, size))
         for block in np.split(np.arange(size), range(BLOCK_ROWS, size, BLOCK_ROWS)):
             rows = self.encoder.transform(take_rows(X, block))
             score[block] = self.stack(rows) - self.origin
@@ -52,11 +55,16 @@ class Scorer:
         self, X: Any, label: np.ndarray, check: np.ndarray, place: np.ndarray
     ) -> tuple[Scored, Scored]:
         """Score the table with its known rows out of fold, and again with its noes reordered."""
-        new, held = self.score_new(X), self.held_out[place]
-        known, noes = (label != 0) | (check != 0), (label < 0) & (check == 0)
-        score, beyond = np.where(known, [held.score, held.beyond], [new.score, new.beyond])
+        new = self.score_new(X)
+        held = self.held_out[place]
+        known = (label != 0) | (check != 0)
+        score = np.where(known, held.score, new.score)
+        beyond = np.where(known, held.beyond, new.beyond)
+        held_out = Scored(score, beyond, label, check, new.count)
+
         # Members that saw the noes score them too low, but put them in a better order.
-        dealt, order = score.copy(), rankdata(new.score[noes].round(6)).astype(int) - 1
+        noes = (label < 0) & (check == 0)
+        order = rankdata(new.score[noes].round(6)).astype(int) - 1
+        dealt = score.copy()
         dealt[noes] = np.sort(score[noes])[order]
-        rest = beyond, label, check, new.count
-        return Scored(score, *rest), Scored(dealt, *rest)
+        return held_out, replace(held_out, score=dealt)

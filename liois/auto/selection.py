@@ -14,9 +14,15 @@ from liois.auto.members import Task, boosted
 SELECTIONS = ("random", "features", "class")
 # The rows that were looked at lie within their edge, but for this share, or this many if more.
 STRAGGLERS, MIN_STRAGGLERS = 0.03, 10
+# In log odds. Further out, the trees have too few labeled rows to tell one distance from another.
 MAX_BEYOND = 3.0
 # Blanks that score this far along from the noes to the yeses discredit noes that stand apart.
 LIKE_YESES = 0.75
+# A forest is worse than chance at this level of significance only if the noes are twins of yeses.
+TWINS_LEVEL = 1e-4
+# In the log odds of having a label, noes stand apart if they lead the blanks by this much, and the
+# yeses by this many standard errors and by this share of their lead on the blanks.
+APART_FROM_BLANKS, APART_ERRORS, APART_SHARE = 0.5, 2.5, 0.15
 
 
 class Focus:
@@ -62,7 +68,8 @@ def class_log_evidence(
 
     The probabilities are those that hold among the labeled rows, one line for each scenario.
     """
-    blanks_per_label, growth = blanks.count.sum() / labeled.count.sum(), np.expm1(shift)
+    blanks_per_label = blanks.count.sum() / labeled.count.sum()
+    growth = np.expm1(shift)
     # The blanks' density over the labeled rows' is linear in the probability.
     at_labeled, at_blanks = (
         (1 + p * growth) / (1 + labeled.mean(on_labeled) * growth) for p in (on_labeled, on_blanks)
@@ -78,15 +85,17 @@ def noes_mislead(focus: Focus, rows: Scored, by_forest: np.ndarray) -> bool:
     Twins of the yeses make a forest far worse than chance out of fold. Other such noes differ from
     the blanks more than the yeses do, and make the blanks score much like the yeses.
     """
-    kinds = [rows.label == kind for kind in (1, -1, 0)]
-    if not all(map(np.any, kinds)):
+    yeses, noes, blanks = rows.label > 0, rows.label < 0, rows.label == 0
+    if not (yeses.any() and noes.any() and blanks.any()):
         return False
-    if mannwhitneyu(by_forest[kinds[0]], by_forest[kinds[1]], alternative="less").pvalue < 1e-4:
+    if mannwhitneyu(by_forest[yeses], by_forest[noes], alternative="less").pvalue < TWINS_LEVEL:
         return True
-    yes, no, blank = (rows.score[kind].mean() for kind in kinds)
+    yes, no, blank = (rows.score[kind].mean() for kind in (yeses, noes, blanks))
     if blank - no <= LIKE_YESES * (yes - no):
         return False
-    log_odds = focus.trees.held_out
-    yes, no, blank = (log_odds[kind].mean() for kind in kinds)
-    error = log_odds[rows.label != 0].std() * np.sqrt(1 / kinds[0].sum() + 1 / kinds[1].sum())
-    return bool(no - blank > 0.5 and no - yes > max(2.5 * error, 0.15 * (no - blank)))
+    chosen = focus.trees.held_out
+    over_blanks = chosen[noes].mean() - chosen[blanks].mean()
+    over_yeses = chosen[noes].mean() - chosen[yeses].mean()
+    error = chosen[~blanks].std() * np.sqrt(1 / yeses.sum() + 1 / noes.sum())
+    needed = max(APART_ERRORS * error, APART_SHARE * over_blanks)
+    return bool(over_blanks > APART_FROM_BLANKS and over_yeses > needed)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from scipy.special import log_expit, logit, softmax
@@ -29,7 +29,9 @@ PRIOR_WEIGHTS = {
     "estimator": (1, 100),
 }
 CONTRASTS = ("linear contrast", "boosted contrast")
+# A contrast learns from about this many blanks, or from as many as there are known rows.
 CONTRAST_BLANKS = 1000
+# How far the labels may move a weight from its prior value.
 LOG_WEIGHT_DEVIATION = 1.5
 SLOPE_SHAPE = 3  # a gamma prior with mean 1
 MIN_WEIGHT = 0.02
@@ -48,7 +50,8 @@ def fit_members(
         raise ValueError("Every row labeled negative was found positive: no negative is left.")
     task = training.task(known > 0, known != 0)
     # Where checked blanks lie tells of the last ranking, so the contrast must not count them.
-    yeses, wanted = task.target & (training.label != 0), max(CONTRAST_BLANKS, task.used.sum())
+    yeses = task.target & (training.label != 0)
+    wanted = max(CONTRAST_BLANKS, task.used.sum())
     blanks = training.fair & (training.fair.sum() >= MIN_UNLABELED)
     against = blanks & ~task.target & (rng.random(len(blanks)) * blanks.sum() < wanted)
     contrast = training.task(yeses, yeses | against)
@@ -75,16 +78,19 @@ class Stack:
     """The members, and their most probable ``weights`` in a logistic regression; they sum to 1."""
 
     def __init__(self, fitted: dict[str, Any], known: np.ndarray, case: np.ndarray) -> None:
-        self.members, rows = fitted, known != 0
+        self.members = fitted
+        rows = known != 0
         spreads = {name: member.held_out[rows].std() for name, member in fitted.items()}
         self.scales = dict.fromkeys(fitted, 1.0)
         if own := spreads.pop("estimator", 0):  # its units are unknown: give it the others' spread
             self.scales["estimator"] = np.mean(list(spreads.values())) / (own + 1e-9)
         scores = np.array([self.scales[name] * m.held_out[rows] for name, m in fitted.items()])
         scores -= scores.mean(axis=1)[:, None]
-        known, count = known[rows], case_shares(case[rows])
+        known = known[rows]
+        count = case_shares(case[rows])
         start = np.log([PRIOR_WEIGHTS[n] @ np.array([1, 1 / count.sum()]) for n in self.members])
 
+        # A point is the log of the slope, the intercept, and how far each log weight has moved.
         def log_density(points: np.ndarray) -> np.ndarray:
             log_slope, intercept = points.T[:2, :, None]
             score = softmax(start + points[:, 2:], axis=1) @ scores
@@ -103,9 +109,15 @@ class Stack:
     def kernel_weights(self) -> dict[str, float]:
         """Return the committee's vote on each kernel."""
         committee = self.members.get("committee")
-        each = [model.votes for model in getattr(committee, "models", [committee]) if model]
-        kernels = each[0] if each else {}
-        return {" + ".join(k): float(np.mean([v.get(k, 0) for v in each])) for k in kernels}
+        if committee is None:
+            return {}
+        # With groups there is one committee for each fold.
+        committees = committee.models if isinstance(committee, members.Folded) else [committee]
+        votes = [cast(Committee, each).votes for each in committees]
+        return {
+            " + ".join(kernel): float(np.mean([each.get(kernel, 0) for each in votes]))
+            for kernel in votes[0]
+        }
 
     def held_out(self) -> np.ndarray:
         """Score the rows of the task, each without its own label."""

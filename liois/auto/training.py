@@ -13,8 +13,9 @@ from liois.features.sampling import deal_folds, subsample
 from liois.labels import take_rows
 
 FOLDS = 5
-MAX_NODES = 8000
-BLANKS = 3000
+# The most rows in the graph, and the fewest blanks that the members get if there are so many.
+MAX_NODES, BLANKS = 8000, 3000
+# Where blanks stand in for the noes, this many are taken.
 BORROWED_PER_YES, MIN_BORROWED = 4, 100
 
 
@@ -44,7 +45,8 @@ class Training:
 
     def borrow_noes(self, rng: np.random.RandomState) -> np.ndarray:
         """Return labels that keep the yeses, with some unchecked blanks standing in as the noes."""
-        label, found = np.maximum(self.label, 0), int(np.sum((self.label > 0) | (self.check > 0)))
+        label = np.maximum(self.label, 0)
+        found = int(np.sum((self.label > 0) | (self.check > 0)))
         unchecked = np.flatnonzero(self.fair & (self.check == 0))
         label[subsample(unchecked, max(BORROWED_PER_YES * found, MIN_BORROWED), rng)] = -1
         return label
@@ -59,15 +61,13 @@ def choose_training(
     rng: np.random.RandomState,
 ) -> Training:
     """Keep every known row, and at most ``max_blanks`` blanks. A case lies in one fold."""
-    seed, known = rng.randint(2**31 - 1), (label != 0) | (check != 0)
+    seed = rng.randint(2**31 - 1)
+    known = (label != 0) | (check != 0)
     copies = first_copies(X, known)
     cases = number_cases(copies, groups)
     if groups is not None and (count := len(np.unique(cases[known]))) < FOLDS:
         raise ValueError(f"The labeled rows lie in {count} groups, and {FOLDS} are needed.")
-    # Of several copies, the one that is best known speaks for all.
-    order = np.lexsort((label == 0, label <= 0, check == 0))
-    originals, first = np.unique(copies[order], return_index=True)
-    speaker = order[first][np.searchsorted(originals, copies)]
+    speaker = _speakers(copies, label, check)
     speaks = speaker == np.arange(len(label))
 
     known &= speaks
@@ -84,9 +84,35 @@ def choose_training(
     place[pool[kept]] = np.arange(len(kept))
     label, check = label[pool[kept]], check[pool[kept]]
     case = np.unique(cases[pool[kept]], return_inverse=True)[1]
-    # A case is dealt as its best kind of row, so that each fold gets its share of the yeses.
-    best, kinds = np.where(check, check, label), np.zeros(case.max() + 1, dtype=int)
-    np.maximum.at(kinds, case, 4 * (best > 0) + 2 * (best < 0) + (label != 0))
-    folds = deal_folds(kinds, FOLDS, rng)[case]
-    place, rows, fair = place[speaker], rows[kept], fair[kept]
-    return Training(encoder, cases, place, rows, nodes, label, check, case, fair, folds, seed)
+    return Training(
+        encoder=encoder,
+        cases=cases,
+        place=place[speaker],
+        rows=rows[kept],
+        nodes=nodes,
+        label=label,
+        check=check,
+        case=case,
+        fair=fair[kept],
+        folds=_deal_cases(case, label, check, rng),
+        seed=seed,
+    )
+
+
+def _speakers(copies: np.ndarray, label: np.ndarray, check: np.ndarray) -> np.ndarray:
+    """Name for each row the copy that speaks for all: a checked one, else a yes, else a no."""
+    best_first = np.lexsort((label == 0, label <= 0, check == 0))
+    originals, first = np.unique(copies[best_first], return_index=True)
+    return best_first[first][np.searchsorted(originals, copies)]
+
+
+def _deal_cases(
+    case: np.ndarray, label: np.ndarray, check: np.ndarray, rng: np.random.RandomState
+) -> np.ndarray:
+    """Return each row's fold. A case is dealt as its best row, so each fold gets its yeses."""
+    known = np.where(check, check, label)
+    # Positives come above negatives above blanks, and within each a label above a check alone.
+    grade = 4 * (known > 0) + 2 * (known < 0) + (label != 0)
+    kinds = np.zeros(case.max() + 1, dtype=int)
+    np.maximum.at(kinds, case, grade)
+    return deal_folds(kinds, FOLDS, rng)[case]

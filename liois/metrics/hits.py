@@ -13,6 +13,10 @@ STRAY = 0.02
 MOST_ROWS = 1000
 # Out-of-fold rows helped to train one another's models, so each counts as less than a row.
 ROW_WEIGHT = 0.5
+# The grids: the hits between their least and most, the hidden positives that are flagged likewise,
+# and the distance between the classes, in deviations of their scores.
+_HIT_STEPS, _FLAGGED_STEPS = np.linspace(0, 1, 101), np.linspace(0, 1, 11)
+_DISTANCES, _SCORES = np.linspace(-6, 6, 61), np.linspace(-12, 12, 400)
 
 
 def possible_hits(
@@ -24,25 +28,26 @@ def possible_hits(
     among the noes, flagged or not, leaves labeled classes that are flagged about that often.
     """
     yes, flagged, q = held_out.trusted, held_out.flagged, held_out.flagged_share
-    prior = np.repeat(priors, 101)
+    prior = np.repeat(priors, len(_HIT_STEPS))
     least, most = np.maximum(0, prior + q - 1), np.minimum(prior, q)
-    hits = least + (most - least) * np.tile(np.linspace(0, 1, 101), len(priors))
+    hits = least + (most - least) * np.tile(_HIT_STEPS, len(priors))
 
     hidden = yes.sum() * _hidden_per_yes(missed)[:, None]
     seen, unseen = flagged[~yes].sum(), (~flagged[~yes]).sum()
     if yes.all():
-        fewest, room = 0 * hidden, hidden
+        fewest, room = np.zeros_like(hidden), hidden
     else:
         hidden = np.minimum(hidden, seen + unseen)
         fewest, room = np.maximum(hidden - unseen, 0), np.minimum(hidden, seen)
         if flagged[yes].mean() >= flagged[~yes].mean():
             # A model that prefers the yeses flags hidden positives no less often than negatives.
             fewest = hidden * flagged[~yes].mean()
-    among_flagged = fewest + (room - fewest) * np.linspace(0, 1, 11)
+    among_flagged = fewest + (room - fewest) * _FLAGGED_STEPS
 
     def misfit(
         count: np.ndarray, size: np.ndarray, share: np.ndarray, part: np.ndarray
     ) -> np.ndarray:
+        """Return the deviance of ``count`` flagged in ``size``, from a rate of share / part."""
         count, size = (each.reshape(-1, 1) for each in np.broadcast_arrays(count, size))
         expected = size * np.clip(share / part, 1e-9, 1 - 1e-9)
         deviance = 2 * (kl_div(count, expected) + kl_div(np.abs(size - count), size - expected))
@@ -63,12 +68,15 @@ def likeliest_hits(held_out: HeldOut, prior: float, missed: float | None) -> flo
     It takes the two classes' scores to be Gaussian on some scale, and every positive to be as
     easily missed. It averages over the distance between the classes and over the miss rate.
     """
-    yes, scale = held_out.trusted, np.linspace(-12, 12, 400)
+    yes = held_out.trusted
     hidden = np.minimum(yes.sum() * _hidden_per_yes(missed) / max((~yes).sum(), 1), 1)[:, None]
-    widths, fits, hits = np.diff(held_out.ranks)[:, 0], [], []
-    for distance in np.linspace(-6, 6, 61):
-        below = ndtr(scale - distance)
-        ranks = prior * below + (1 - prior) * ndtr(scale)
+    widths = np.diff(held_out.ranks)[:, 0]
+    fits, hits = [], []
+    for distance in _DISTANCES:
+        # Below each score lie this share of the positives, and this share of all the blanks.
+        below = ndtr(_SCORES - distance)
+        ranks = prior * below + (1 - prior) * ndtr(_SCORES)
+        # Each class's density at the labeled rows' ranks.
         positive = np.diff(np.interp(held_out.ranks, ranks, below))[:, 0] / widths
         negative = (1 - prior * positive) / (1 - prior)
         densities = np.where(yes, positive, hidden * positive + (1 - hidden) * negative)

@@ -1,5 +1,6 @@
 import datetime
 import pickle
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -142,3 +143,25 @@ def test_a_table_of_strings_is_encoded_as_the_command_would(save, prepare):
     X = prepare(save(table.assign(bug=["yes", "no", ""] * 20).to_csv(index=False))).X
     assert [dtype.kind for dtype in X.dtypes[:2]] == ["f", "M"]
     assert (encode(table).unit == encode(X).unit).all()
+
+
+@pytest.mark.parametrize("form", [list, np.array])
+def test_a_column_of_equally_long_lists_is_named(form, base_case):
+    X, y, _ = base_case(blanks=40)
+    table = pd.DataFrame({"x": X[:, 0], "vector": [form(row) for row in X]})
+    with pytest.warns(UserWarning, match="Column 'vector' of X holds lists"):
+        model = AutoLIoISClassifier(random_state=0).fit(table, y)
+    assert len(set(model.cases_)) == len(table)
+
+
+def test_a_renamed_category_is_named_and_ordinary_new_ones_are_not(base_case):
+    X, y, truth = base_case(blanks=100)
+    shops = [f"shop{n}" for n in np.random.default_rng(0).integers(500, size=400)]
+    table = pd.DataFrame({"x": X[:, 0], "region": np.where(truth, "north", "south")})
+    model = AutoLIoISClassifier(random_state=0).fit(table.assign(shop=shops[:200]), y)
+    later = table.assign(shop=shops[200:])
+    with warnings.catch_warnings(action="error"):
+        model.predict_proba(later)
+        model.predict_proba(later.replace({"north": " North", "south": None}))
+    with pytest.warns(UserWarning, match=f"'region' .* such as 'n', on {truth.sum()} of 200 rows"):
+        model.predict_proba(later.replace("north", "N"))

@@ -1,6 +1,7 @@
 """A range holds the truth under ordinary ways of labelling, or says that anything is possible."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.special import expit
 from sklearn.datasets import make_classification
@@ -60,11 +61,28 @@ def test_checks_of_the_clearest_rows_do_not_vouch_for_the_unclear_ones():
     rng = np.random.default_rng(100)
     X = rng.normal(size=(6000, 3))
     truth = rng.random(6000) < expit(1.2 * X[:, 0] - 1.5)
-    missed = rng.random(6000) < np.where(X[:, 0] > 1.2, 0.05, 0.65)
-    y = np.where(np.arange(6000) < 1000, truth & ~missed, np.nan)
-    assert missed[:1000][truth[:1000]].mean() < 0.5
+    # The review misses 45% of its positives, within the half that the range allows, and a clear
+    # one only a thirteenth as readily as the others.
+    positives = np.flatnonzero(truth[:1000])
+    readiness = np.where(X[positives, 0] > 1.2, 1, 13)
+    n_missed = int(0.45 * len(positives))
+    y = np.where(np.arange(6000) < 1000, truth, np.nan)
+    y[rng.choice(positives, n_missed, replace=False, p=readiness / readiness.sum())] = 0
     top = (y != 1) & (X[:, 0] > 1.6)
     assert holds(fit(X, y, np.where(top, truth, np.nan)), truth, (y != 1) & ~top)
+
+
+def test_a_mask_names_the_same_rows_as_their_numbers(base_case):
+    X, y, _ = base_case()
+    model, mask = fit(X, y), np.isnan(y)
+    numbers = np.flatnonzero(mask)
+    for same in mask, mask.tolist(), pd.Series(mask, dtype="boolean"), mask.astype(object):
+        assert model.count_interval(same) == model.count_interval(numbers)
+        assert (model.sample_positive_proba(same) == model.sample_positive_proba(numbers)).all()
+    assert model.count_interval([]) == (0, 0)
+    for wrong in mask.astype(int), mask[1:], [0.5], [len(y)], ["1"], [[1]]:
+        with pytest.raises(ValueError, match="mask"):
+            model.count_interval(wrong)
 
 
 def test_yeses_alone_bound_nothing(base_case):
