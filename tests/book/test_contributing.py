@@ -15,9 +15,9 @@ def first_column(heading):
     return re.findall(r"`([\w./]+)`", " ".join(re.findall(r"^\|(.*?)\|", section, re.MULTILINE)))
 
 
-def test_the_map_has_every_public_module():
+def test_the_map_has_every_module():
     modules = pkgutil.iter_modules(liois.__path__)
-    expected = {m.name + "/" * m.ispkg for m in modules if not m.name.startswith("_")}
+    expected = {m.name + "/" * m.ispkg for m in modules if not m.name.startswith("__")}
     assert set(first_column("The map")) == expected | {"liois/"}
 
 
