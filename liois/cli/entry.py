@@ -12,15 +12,17 @@ from liois import __version__
 # Each is a module of this package with `add_arguments(parser)` and `run(args) -> int`.
 # It imports the library inside `run`, so that help and usage errors come at once.
 COMMANDS = {
+    "review": "check a table's rows in your browser, likeliest first, until you may stop",
     "rank": "find the positives in a table labeled yes, no or nothing, and count those left",
     "history": "list a git repository's source files, likeliest to need a fix first",
-    "example": "write a small synthetic table to try `rank` on",
+    "example": "write a small synthetic table to try `review` or `rank` on",
     "reproduce": "rerun the book's stored experiments",
 }
 
 EXAMPLE = """\
 example:
   liois example modules.csv
+  liois review modules.csv --label buggy --recall 0.95
   liois rank modules.csv --label buggy --out round1.csv --report round1.html
 """
 

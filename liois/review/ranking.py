@@ -103,7 +103,7 @@ def publish(
     if other is not None:
         shown, added = other.table, results_of_other(this, explainer, other)
         add_scored(summary, other, added, record.options.top)
-    page = Page(summary, this, explainer)
+    page = Page(summary, this)
 
     writers: dict[Path, Callable[[IO[bytes]], object]] = {}
     if files.out:

@@ -18,8 +18,8 @@ MAX_SAMPLE, MAX_WEIGHED = 1000, 200
 # So many columns are weighed, and so many of the most important are tried as reasons.
 MAX_COLUMNS, MAX_TRIED = 20, 10
 TYPICAL_VALUES, MAX_REASONS = 2, 3
-# So many words are named as a reason, and so many are marked on the page.
-MAX_WORDS, MAX_MARKED = 3, 8
+# So many words are named as a reason.
+MAX_WORDS = 3
 # A word must lean this far, and this share of what the best one does, in some rows but not most.
 MIN_LEANING, MIN_WORD_SHARE, MIN_WORD_ROWS, MAX_WORD_ROWS = 2.0, 0.3, 3, 0.5
 # Markup, a single letter and the pieces of "didn't" tell a reader nothing.
@@ -62,7 +62,7 @@ class Explainer:
             if not cell:
                 return f"{name} is empty"
             if is_text(X[name]):
-                words = self.telling_words(name, X[name][row], signs[row] < 0)[:MAX_WORDS]
+                words = self.telling_words(name, X[name][row], signs[row] < 0)
                 return f"{name}: " + (", ".join(f'"{word}"' for word in words) or "its wording")
             if X[name].dtype == "category":
                 return f"{name}: {cell}"
@@ -80,7 +80,7 @@ class Explainer:
         words = {word: sign * leanings.get(word, 0) for word in WORD.findall(text.lower())}
         least = max(MIN_LEANING, MIN_WORD_SHARE * max(words.values(), default=0))
         telling = [word for word in words if words[word] >= least]
-        return sorted(telling, key=words.__getitem__, reverse=True)[:MAX_MARKED]
+        return sorted(telling, key=words.__getitem__, reverse=True)[:MAX_WORDS]
 
     @cached_property
     def _leanings(self) -> dict[str, dict[str, float]]:

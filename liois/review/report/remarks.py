@@ -5,7 +5,9 @@ from collections import defaultdict
 from liois.auto.inference import MAX_FALSE
 from liois.review.inputs import leaks
 from liois.review.inputs.columns import UNDECLARED_CHECKS
+from liois.review.inputs.rows import LabeledRows
 from liois.review.job import stamp
+from liois.review.job.record import Record
 from liois.review.queue.round import Round
 from liois.review.report.figures import Figures
 from liois.review.report.status import Status
@@ -75,15 +77,22 @@ def table_actions(this: Round, figures: Figures) -> list[str]:
         )
     if figures["checked"]["yes"]["negative"] and not this.record.options.doubt_yes:
         said.append(f"A check overturned a {yes}. --doubt-yes lists other doubtful ones.")
-    for why, names in _by_reason(figures).items():
-        if why in _LEFT_OUT:
-            said.append("Left out for " + _LEFT_OUT[why].format(list_names(names)))
-    return said + this.rows.doubts
+    return said + column_actions(this.rows)
 
 
-def taken_for_no(this: Round) -> str:
+def column_actions(rows: LabeledRows) -> list[str]:
+    """Return what the user should decide or correct in the columns that were left out."""
+    said = [
+        "Left out for " + _LEFT_OUT[why].format(list_names(names))
+        for why, names in _by_reason(rows).items()
+        if why in _LEFT_OUT
+    ]
+    return said + rows.doubts
+
+
+def taken_for_no(rows: LabeledRows) -> str:
     """Name a value that was taken for "no" without being declared."""
-    labels = this.rows.labels
+    labels = rows.labels
     if not labels.no_is_assumed:
         return ""
     return f"{quoted(labels.words['no'])} was taken to mean no, as the only other label."
@@ -102,19 +111,10 @@ def reading(this: Round, status: Status, figures: Figures) -> list[str]:
         f"{first['blank']:,} blank.",
         f"Columns used, most telling first: {list_names(list(dict.fromkeys(used)), most=12)}.",
     ]
-    if left_out := _by_reason(figures):
+    if left_out := _by_reason(this.rows):
         groups = (f"{list_names(names)} ({why})" for why, names in left_out.items())
         said.append(f"Columns left out: {'; '.join(groups)}.")
-    if group := figures["group"]:
-        said.append(
-            f"Rows with the same {group!r} share a fold when the model is tested, but each is "
-            "checked and counted by itself."
-        )
-    if status["copies"]:
-        said.append(
-            f"Copies of other rows: {status['copies']:,}. Rows that agree in every cell are "
-            "listed, answered and counted once."
-        )
+    said += related_rows(this.record, this.rows)
     if this.record.options.missed == 0 and this.fit.model.missed is None:
         said.append(f"A check overturned a {no}, so --missed 0 was set aside.")
     # Once a search is under way, the rows that it has not reached are bound to be unlike the rest.
@@ -124,6 +124,22 @@ def reading(this: Round, status: Status, figures: Figures) -> list[str]:
             "on the list are guesses until the queue's random rows reach them."
         )
     return said + checking(status)
+
+
+def related_rows(record: Record, rows: LabeledRows) -> list[str]:
+    """Say how the rows of one case, and copies, are counted."""
+    said = []
+    if rows.group is not None:
+        said.append(
+            f"Rows with the same {rows.table.names[rows.group]!r} share a fold when the model is "
+            "tested, but each is checked and counted by itself."
+        )
+    if copies := len(record) - int(record.counted.sum()):
+        said.append(
+            f"Copies of other rows: {copies:,}. Rows that agree in every cell are listed, "
+            "answered and counted once."
+        )
+    return said
 
 
 def checking(status: Status) -> list[str]:
@@ -161,10 +177,10 @@ def estimates(status: Status, figures: Figures) -> list[str]:
     return [] if status["left"]["too_wide"] or status["no_guarantee"] else said
 
 
-def _by_reason(figures: Figures) -> dict[str, list[str]]:
+def _by_reason(rows: LabeledRows) -> dict[str, list[str]]:
     names = defaultdict(list)
-    for name, why in figures["columns_left_out"].items():
-        names[why].append(name)
+    for column, why in rows.left_out.items():
+        names[why].append(rows.table.names[column] or f"column {column + 1}")
     return dict(sorted(names.items()))
 
 

@@ -83,9 +83,9 @@ def summarise(this: Round, figures: Figures, results: pd.DataFrame, files: Files
     summary: Summary = {
         **status,
         **figures,
-        "title": title(status, figures["file"]),
+        "title": title(status["label"], status["words"]["yes"], figures["file"]),
         "opening": {
-            "found": _joined(said["found"], remarks.taken_for_no(this)),
+            "found": _joined(said["found"], remarks.taken_for_no(this.rows)),
             "left": said["left"],
             "latest": said["latest"],
             "proof": said["proof"],
@@ -124,9 +124,9 @@ def add_scored(summary: Summary, other: Rows, results: pd.DataFrame, top: int) -
     )
 
 
-def title(status: Status, file: str) -> str:
+def title(label: str, yes: str, file: str) -> str:
     """Name the job."""
-    return f"Finding {status['label']} = {quoted(status['words']['yes'])} in {file}"
+    return f"Finding {label} = {quoted(yes)} in {file}"
 
 
 def _instruction(status: Status, figures: Figures, handover: Handover, files: Files) -> str:
