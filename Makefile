@@ -10,7 +10,7 @@ INSTALL := $(if $(UV),$(UV) pip install --python $(BIN)/python,$(BIN)/python -m 
 export OMP_NUM_THREADS ?= 1
 export OPENBLAS_NUM_THREADS ?= 1
 
-.PHONY: help book test lint pytest html pages package lab refresh notebooks lock
+.PHONY: help book test lint pytest html pages package lowest lab refresh notebooks lock
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-10s %s\n", $$1, $$2}' Makefile
@@ -38,6 +38,9 @@ pages: html ## Check the built pages in Chromium, offline
 
 package: ## Install the last commit in a new environment, and use it
 	bash .ci/check-install git
+
+lowest: ## Likewise, with the oldest libraries that pyproject.toml allows
+	bash .ci/check-install lowest
 
 lab: $(INSTALLED) ## Open the readers' notebooks in JupyterLab
 	$(BIN)/jupyter-lab --LabApp.default_url=/lab/tree/book/notebooks/index.ipynb
