@@ -3,7 +3,7 @@ from dataclasses import asdict
 
 import numpy as np
 import pytest
-from scipy.stats import binomtest
+from scipy.stats import binomtest, norm
 from sklearn.dummy import DummyClassifier
 from sklearn.metrics import accuracy_score, precision_score, recall_score
 
@@ -42,7 +42,15 @@ def test_with_few_labels_the_intervals_cover_and_still_say_something():
     # The range spans every miss rate up to a half. Declaring the rate narrows it.
     told = [judge(100, seed, missed=GaussianPopulation().noise_rate)[0] for seed in range(12)]
     declared = np.mean([each.accuracy.high - each.accuracy.low for each in told])
-    assert declared < np.mean([e.high - e.low for e, _ in accuracies]) < 0.35
+    width = np.mean([e.high - e.low for e, _ in accuracies])
+    assert declared < width
+    # Given the prior, accuracy moves by twice the prior for each unit of recall, whose sampling
+    # error is binomial on half the yeses. It adds to what even many labels leave open.
+    population, (many, truth) = GaussianPopulation(), judge(5000, 0)
+    n_yes = 100 * population.prior * (1 - population.noise_rate)
+    error = np.sqrt(truth["recall"] * (1 - truth["recall"]) / (n_yes / 2))
+    by_sampling = 2 * population.prior * np.ptp(norm.interval(0.9, scale=error))
+    assert by_sampling < width < by_sampling + many.accuracy.high - many.accuracy.low
     assert np.mean([abs(e.value - rate) for e, rate in accuracies]) < 0.04
 
 
