@@ -132,8 +132,8 @@ def store_live(
         if found := _differences(key, now, before, tolerance):
             problems += found
         else:
-            before[0][store.LIVE] = store.spell_live(values)
-            store.write_trials(path, study, stored)
+            with store.updating(path, study) as trials:
+                trials[study.identify(key)][0][store.LIVE] = store.spell_live(values)
     _raise_if_outdated(name, problems)
     return len(chosen)
 

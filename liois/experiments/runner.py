@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, effective_n_jobs
 from joblib.parallel import get_active_backend
 from tqdm import tqdm
 
@@ -73,22 +73,24 @@ def run_study(
     path = store.file_to_write(name, folder)
     selected = {study.identify(key): key for key in (study.keys if keys is None else keys)}
     stored = store.read_trials(path, study)
-    kept = {} if redo and keys is None else stored.copy()
-    for identity in stored:
-        if (redo and identity in selected) or (prune and identity not in study.planned):
-            kept.pop(identity, None)
-    if len(kept) < len(stored):
-        store.write_trials(path, study, kept)
-    done = {identity for identity, rows in kept.items() if not rows[0][store.ERROR]}
+    forgotten: set[tuple[str, ...]] = set()
+    if redo:
+        forgotten |= stored.keys() if keys is None else stored.keys() & selected.keys()
+    if prune:
+        forgotten |= stored.keys() - study.planned
+    if forgotten:
+        with store.updating(path, study) as trials:
+            for identity in forgotten:
+                trials.pop(identity, None)
+    done = {identity for identity, rows in stored.items() if not rows[0][store.ERROR]} - forgotten
     pending = [key for identity, key in selected.items() if identity not in done]
 
-    finished, failures = {}, []
+    failures = []
     bar = tqdm(total=len(pending), desc=name, unit="trial", disable=not (progress and pending))
     with bar, closing(_attempts(study, pending, jobs)) as attempts:
         for key, rows in attempts:
-            finished[study.identify(key)] = rows
-            # Read again, since another command may be filling another part of the study.
-            store.write_trials(path, study, store.read_trials(path, study) | finished)
+            with store.updating(path, study) as trials:
+                trials[study.identify(key)] = rows
             if error := rows[0][store.ERROR]:
                 failures.append((key, error))
                 bar.set_postfix(failed=len(failures))
@@ -99,10 +101,11 @@ def run_study(
 def _attempts(study: Study, keys: list[Row], jobs: int) -> Generator[Attempt, None, None]:
     """Yield the trials as they finish."""
     # Without its keys a study is small enough to send along with every trial.
-    singles = [replace(study, keys=[key], live=[key] * (key in study.live)) for key in keys]
+    singles = [replace(study, keys=[key], live=[key] if key in study.live else []) for key in keys]
+    backend, _ = get_active_backend()
     if study.alone:
         yield from map(_attempt, singles)
-    elif client := getattr(get_active_backend()[0], "client", None):
+    elif client := getattr(backend, "client", None):
         # Dask is asked directly, because joblib waits forever for a task that killed its workers.
         from distributed import KilledWorker, as_completed
 
@@ -113,6 +116,12 @@ def _attempts(study: Study, keys: list[Row], jobs: int) -> Generator[Attempt, No
             raise BrokenExecutor(str(error)) from error
         finally:
             client.cancel(futures)
+    elif not backend.supports_return_generator:
+        # This backend returns nothing until all is done, so it gets one trial a worker at a time.
+        workers = effective_n_jobs(jobs)
+        with Parallel(jobs) as parallel:
+            for start in range(0, len(singles), workers):
+                yield from parallel(map(delayed(_attempt), singles[start : start + workers]))
     else:
         # One trial per batch: a batch would keep finished trials from being saved.
         parallel = Parallel(jobs, return_as="generator_unordered", batch_size=1)

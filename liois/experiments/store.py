@@ -4,10 +4,13 @@ import csv
 import inspect
 import io
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from boltons.fileutils import atomic_save
+from filelock import FileLock
 
 from liois.experiments.study import Study
 
@@ -57,7 +60,20 @@ def read_trials(path: Path, study: Study) -> Trials:
     return trials
 
 
-def write_trials(path: Path, study: Study, trials: Trials) -> None:
+@contextmanager
+def updating(path: Path, study: Study) -> Iterator[Trials]:
+    """Yield the stored trials to be changed, and write them back.
+
+    Another command may be filling another part of the study, so it waits meanwhile.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_name(f".{path.name}.lock")):
+        trials = read_trials(path, study)
+        yield trials
+        _write_trials(path, study, trials)
+
+
+def _write_trials(path: Path, study: Study, trials: Trials) -> None:
     """Replace the file in one step, so that being killed leaves the old one or the new."""
     # The study's own order makes the file independent of which worker finished first.
     ordered = dict.fromkeys([*study.planned, *trials])
@@ -68,7 +84,6 @@ def write_trials(path: Path, study: Study, trials: Trials) -> None:
     writer = csv.DictWriter(text, [c for c in columns if c not in last] + last, lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows)
-    path.parent.mkdir(parents=True, exist_ok=True)
     with atomic_save(str(path), part_file=f".{path.name}.{os.getpid()}", overwrite_part=True) as f:
         f.write(text.getvalue().encode())
 

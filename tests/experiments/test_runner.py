@@ -2,14 +2,17 @@ import os
 import signal
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from importlib import import_module
 
 import pandas as pd
 import pytest
 from joblib import parallel_config
 from threadpoolctl import threadpool_info
 
-from liois.experiments import Study, grid, load_results, run_study
+from liois.experiments import Study, grid, load_results, run_study, store
 
 EXPECTED = pd.DataFrame(
     {
@@ -106,7 +109,7 @@ def test_a_trial_that_is_no_longer_planned_stays_until_it_is_pruned(toy_study, r
     pd.testing.assert_frame_equal(load_results("toy", tmp_path), EXPECTED)
     assert run(smaller, prune=True).ran == 0
     pd.testing.assert_frame_equal(load_results("toy", tmp_path), EXPECTED[:3])
-    assert [file.name for file in tmp_path.iterdir()] == ["toy.csv"]
+    assert {file.name for file in tmp_path.iterdir()} - {".toy.csv.lock"} == {"toy.csv"}
 
 
 def test_a_run_keeps_what_another_stored_meanwhile(toy_study, run, tmp_path):
@@ -118,6 +121,30 @@ def test_a_run_keeps_what_another_stored_meanwhile(toy_study, run, tmp_path):
 
     run(replace(study, trial=interleaved), keys=study.select(method="a"))
     pd.testing.assert_frame_equal(load_results("toy", tmp_path), EXPECTED)
+
+
+def test_two_runs_at_once_lose_no_trial(toy_study, run, tmp_path, monkeypatch):
+    def read_slowly(path, study, read=store.read_trials):
+        trials = read(path, study)
+        time.sleep(0.02)  # long enough for the other run to write, if nothing holds it back
+        return trials
+
+    monkeypatch.setattr(store, "read_trials", read_slowly)
+    study = toy_study()
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda method: run(study, keys=study.select(method=method)), ["a", "NA"]))
+    pd.testing.assert_frame_equal(load_results("toy", tmp_path), EXPECTED)
+
+
+@pytest.mark.parametrize("backend", ["multiprocessing", "threading"])
+def test_joblibs_other_backends_run_every_trial(backend, run, tmp_path, monkeypatch):
+    # The first pickles a trial by name, so it must lie where a new process can import it.
+    (tmp_path / "toy_trial.py").write_text("def trial(seed):\n    return {'value': seed}\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    study = Study("Echo", import_module("toy_trial").trial, grid(seed=range(5)))
+    with parallel_config(backend):
+        assert run(study, jobs=2).failures == []
+    assert load_results("toy", tmp_path)["value"].tolist() == [0, 1, 2, 3, 4]
 
 
 def test_an_unrelated_file_is_not_overwritten(toy_study, run, tmp_path):
