@@ -40,9 +40,8 @@ def read_parquet(name: str, data: bytes) -> pd.DataFrame:
     except (ArrowInvalid, OSError) as error:
         raise ValueError(f"{name} is damaged or cut short ({error})") from error
     for place, field in enumerate(table.schema):
-        # pandas cannot hold the views that Polars writes.
-        if plain := _WITHOUT_VIEW.get(str(field.type)):
-            table = table.set_column(place, field.name, table[place].cast(plain))
+        if str(field.type) in _WITHOUT_VIEW:
+            table = table.set_column(place, field.name, _without_view(table[place]))
         _check_times(name, field.name, table[place])
     return table.to_pandas(use_threads=False, types_mapper=_exact_type)
 
@@ -64,8 +63,14 @@ def _measure(name: str, file: Any, packed: int) -> None:
     for batch in file.iter_batches(step, use_threads=False):
         for column in batch.columns:
             coded = isinstance(column, DictionaryArray)
-            size += (column.dictionary_decode() if coded else column).nbytes
+            size += (column.dictionary_decode() if coded else _without_view(column)).nbytes
         check_size(name, size=size, packed=packed)
+
+
+def _without_view(column: Any) -> Any:
+    """Return plain strings for views of them, which pandas cannot hold."""
+    plain = _WITHOUT_VIEW.get(str(column.type))
+    return column.cast(plain) if plain else column
 
 
 def _check_times(name: str, heading: str, column: Any) -> None:
