@@ -9,10 +9,9 @@ from scipy.stats import hypergeom
 
 from liois._internal.arguments import check_number
 
-# The evidence is a mean over several bets. Most scale the odds of the ratio that was planned for
-# each draw, since a plan may be off. The others keep one ratio throughout, whatever was planned.
-SCALED_BETS = {0.25: 0.3, 1.0: 0.35, 4.0: 0.25}
-FIXED_BETS = {0.25: 0.025, 0.5: 0.025, 0.75: 0.025, 0.9: 0.025}
+# The evidence is a weighted mean of bets. One follows the ratio that was planned for each draw.
+# In case that plan stakes nothing or is far off, the others keep one ratio throughout.
+PLANNED_WEIGHT, FIXED_RATIOS = 0.9, (0.25, 0.5, 0.75, 0.9)
 # What `audit_bound` plans for: people try to stop when they believe that little is left.
 FEW_LEFT = 0.1
 
@@ -86,13 +85,12 @@ def log_evidence(finds: np.ndarray, shares: np.ndarray, ratios: np.ndarray) -> n
     A bet with the ratio r says that the share is only r times as large. A find multiplies it by
     r, and a miss by (1 - r share) / (1 - share). So a ratio of 1 stakes nothing.
     """
-    scales = np.array(list(SCALED_BETS))[:, None]
-    scaled = scales * ratios / (scales * ratios + 1 - ratios)
-    bets = np.vstack([scaled, np.outer(list(FIXED_BETS), np.ones(len(ratios)))])
+    bets = np.vstack([ratios, np.outer(FIXED_RATIOS, np.ones(len(ratios)))])
+    weights = np.full((len(bets), 1), (1 - PLANNED_WEIGHT) / len(FIXED_RATIOS))
+    weights[0] = PLANNED_WEIGHT
     # Just below 1 a miss is still overwhelming, and a smaller share only lowers the evidence.
     shares = np.clip(shares, 0, 1 - 1e-12)
     factors = np.where(finds, bets, (1 - bets * shares) / (1 - shares))
-    weights = np.array([*SCALED_BETS.values(), *FIXED_BETS.values()])[:, None]
     return np.logaddexp.reduce(np.log(weights) + np.log(factors).cumsum(axis=1), axis=0)
 
 

@@ -6,7 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from liois._internal.arguments import check_count, check_number
+from liois._internal.arguments import check_choice, check_count, check_number
+from liois.auto.selection import SELECTIONS
 
 _COLUMNS = ("label", "verified", "id", "group", "value")
 _LISTS = ("positive", "negative", "unlabeled", "drop", "keep")
@@ -42,8 +43,12 @@ class Options:
             object.__setattr__(self, field.name, value)
         check_count(self.top, "top", 0)
         check_count(self.seed, "seed", 0)
-        if self.recall is not None:
-            check_number(self.recall, "recall", 0, 1)
+        check_choice(self.selection, "selection", ("auto", *SELECTIONS))
+        for name in "recall", "prior":
+            if (share := getattr(self, name)) is not None:
+                check_number(share, name, 0, 1)
+        if self.missed not in (None, 0):
+            check_number(self.missed, "missed", 0, 1)
 
     def given(self) -> dict[str, Any]:
         """Return the options that differ from their defaults."""

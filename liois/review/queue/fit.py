@@ -10,6 +10,7 @@ from liois.auto import AutoLIoISClassifier
 from liois.base import MIN_UNLABELED
 from liois.review.inputs.rows import LabeledRows
 from liois.review.job.record import Record
+from liois.review.queue.second_opinion import blend, read_texts
 
 SIGNIFICANCE, MIN_NOES = 0.01, 5
 
@@ -23,6 +24,8 @@ class Fit:
     """Each row's number among the model's."""
     known: np.ndarray
     """For each of the model's rows, its check or else its label."""
+    opinion: np.ndarray | None
+    """A second reader's score of each of the record's rows, if they have free text."""
 
     @property
     def chances(self) -> np.ndarray:
@@ -69,7 +72,8 @@ def fit_model(record: Record, rows: LabeledRows) -> Fit:
     # They speak of the estimator's parts. The report says in plain words what the fit is worth.
     with warnings.catch_warnings(action="ignore"):
         model.fit(X, labels, verified=verified, groups=groups)
-    return Fit(model, (np.cumsum(counted) - 1)[record.first_copy], known)
+    place = (np.cumsum(counted) - 1)[record.first_copy]
+    return Fit(model, place, known, read_texts(rows, np.where(counted, known[place], np.nan)))
 
 
 def check_learnable(record: Record) -> np.ndarray:
@@ -93,14 +97,8 @@ def check_learnable(record: Record) -> np.ndarray:
 
 
 def ranked_lists(record: Record, fit: Fit, values: np.ndarray | None) -> dict[str, np.ndarray]:
-    """Return the rows of each list, in the order to check them.
-
-    With ``values``, a row's place is by its chance times its value, the median if it has none.
-    """
-    worth = fit.chances
-    if values is not None:
-        worth = worth * np.where(np.isnan(values), np.nanmedian(values), values)
-    order = np.lexsort((-fit.held_out, -worth))
+    """Return the rows of each list, in the order to check them."""
+    order = np.lexsort((-fit.held_out, -fit.chances * _worth(values)))
     is_open = record.open
     masks = {
         "next": is_open,
@@ -113,3 +111,17 @@ def ranked_lists(record: Record, fit: Fit, values: np.ndarray | None) -> dict[st
         order = np.lexsort((fit.held_out, fit.chances))
         lists["doubted"] = order[unchecked_yeses[order]]
     return lists
+
+
+def likely_rows(record: Record, fit: Fit, values: np.ndarray | None) -> np.ndarray:
+    """Return the open rows in the order in which the queue takes them."""
+    chances, is_open = fit.chances, record.open
+    if fit.opinion is not None:
+        chances[is_open] = blend(chances[is_open], fit.opinion[is_open])
+    order = np.lexsort((-fit.held_out, -chances * _worth(values)))
+    return order[is_open[order]]
+
+
+def _worth(values: np.ndarray | None) -> np.ndarray | float:
+    """Return what a find is worth: its value, the median if it has none, or else all alike."""
+    return 1.0 if values is None else np.where(np.isnan(values), np.nanmedian(values), values)

@@ -15,17 +15,17 @@ BATCH, LEAST_BATCH = 100, 20
 USUAL_GOAL = 0.95
 #: The share of random rows until the count has ``COUNTING_DRAWS``, after that, and once the list
 #: is dry. Even then some likely rows remain, to notice if the model has learned something new.
-COUNTING, FINDING, PROVING = 0.2, 0.1, 0.9
+COUNTING, FINDING, PROVING = 0.2, 0.1, 0.95
 COUNTING_DRAWS = 100
 # The list is dry when its yield, times the open rows, is below these multiples of the positives
 # left and of those that the goal can spare. A likely row then shortens the proof by less than one.
-DRY_LEFT, DRY_SPARE = 2.0, 3.0
+DRY_LEFT, DRY_SPARE = 1.5, 3.0
 #: This many finds among the last ``LEAST_BATCH`` likely rows show that the list is not dry.
 REVIVAL = 3
 #: The open rows are guessed to yield at most this share of what the latest likely rows did.
 DECAY = 0.3
 #: A drawn row that is never settled costs a bet at most this ratio.
-LEAST_RATIO = 0.05
+LEAST_RATIO = 0.1
 
 
 def working_count(progress: Progress, chances: np.ndarray) -> float:

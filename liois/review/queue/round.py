@@ -7,7 +7,7 @@ import numpy as np
 from liois.review.inputs.rows import LabeledRows
 from liois.review.job.record import Record
 from liois.review.queue.counts import Counts
-from liois.review.queue.fit import Fit, ranked_lists
+from liois.review.queue.fit import Fit, likely_rows, ranked_lists
 from liois.review.queue.order import hand_out, queue, random_order, working_count
 from liois.review.queue.progress import Progress
 
@@ -30,6 +30,6 @@ def begin_round(record: Record, rows: LabeledRows, fit: Fit) -> Round:
     progress = Progress(record)
     counts = Counts(fit, progress, working_count(progress, fit.chances))
     lists = ranked_lists(record, fit, rows.values)
-    hand_out(record, progress, lists["next"], counts.working)
+    hand_out(record, progress, likely_rows(record, fit, rows.values), counts.working)
     lists |= {"queue": queue(record), "audit": random_order(record)}
     return Round(record, rows, fit, progress, counts, lists)
