@@ -6,7 +6,7 @@ from liois.datasets.catalogue import BENCHMARKS, BUG_SETS, BUNDLED_BENCHMARKS, C
 from liois.datasets.hardness import constant_hardness, cutoff_hardness, graded_hardness
 from liois.datasets.labelling import NOISES, observe
 from liois.datasets.loading import load
-from liois.datasets.raw import FIELD_TABLES, RAW_TABLES, TEXT_TABLES, load_table
+from liois.datasets.raw import FIELD_TABLES, RAW_TABLES, SCREENING_TABLES, TEXT_TABLES, load_table
 from liois.datasets.synthetic import GaussianPopulation, Grid, Sample
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "FIELD_TABLES",
     "NOISES",
     "RAW_TABLES",
+    "SCREENING_TABLES",
     "TEXT_TABLES",
     "DataUnavailableError",
     "GaussianPopulation",

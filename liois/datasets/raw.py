@@ -10,12 +10,14 @@ from liois.datasets.cache import fetch, read_registry
 RAW_TABLES = read_registry("raw_tables.csv")
 #: The nine tables of numbers and categories.
 FIELD_TABLES = tuple(name for name, row in RAW_TABLES.items() if row["kind"] == "field")
-#: The two tables whose columns are free text.
+#: The two tables of free text on which models are compared.
 TEXT_TABLES = tuple(name for name, row in RAW_TABLES.items() if row["kind"] == "text")
+#: Four tables of titles and abstracts that were screened for systematic reviews.
+SCREENING_TABLES = ("bannach", "nagtegaal", "antipsychotics", "ace_inhibitors")
 
 
 def load_table(name: str) -> tuple[pd.DataFrame, np.ndarray]:
-    """Return one of ``FIELD_TABLES`` or ``TEXT_TABLES``, and the mask of its positive rows.
+    """Return one of ``RAW_TABLES``, and the mask of its positive rows.
 
     The rows are in their published order, less the label, identifiers, and columns that give the
     label away. The table is downloaded on first use, or `DataUnavailableError` is raised.

@@ -84,18 +84,23 @@ class QuickJob:
         self.chances, self.truth = chances, truth
         self.order = np.argsort(-chances, kind="stable")
         self.progress = Progress(self.record)
+        self.seen = np.zeros(len(truth), bool)
         self._rng = np.random.default_rng(self.record.options.seed)
 
-    def work(self, user: str, count: int) -> None:
-        """Hand out a new order, and let this kind of user go through its first rows."""
+    def work(self, user: str, count: int) -> int:
+        """Hand out a new order, and let this kind of user read ``count`` new rows, or all left."""
         record, (name, habit) = self.record, USERS[user]
         likely = self.order[self.progress.open[self.order]]
         hand_out(record, self.progress, likely, working_count(self.progress, self.chances))
         lists = {"queue": queue, "audit": random_order, "next": lambda _: likely}
-        for row in lists[name](record)[:count].tolist():
+        rows = lists[name](record)
+        rows = rows[~self.seen[rows]][:count]
+        self.seen[rows] = True
+        for row in rows.tolist():
             if verdict := habit(bool(self.truth[row]), self._rng):
                 record.log.answer(row, verdict, "", None, record.order.round)
         self.progress = Progress(record)
+        return len(rows)
 
     @property
     def left(self) -> int:

@@ -13,7 +13,12 @@ class QuickModel:
     selection_, selection_weights_ = "random", {"random": 1.0, "features": 0.0, "class": 0.0}
 
     def __init__(self, prior, *, selection, missed, trust_yes, random_state):
-        self.prior, self.selection, self.missed, self.trust_yes = prior, selection, missed, trust_yes
+        self.prior, self.selection, self.missed, self.trust_yes = (
+            prior,
+            selection,
+            missed,
+            trust_yes,
+        )
 
     def fit(self, X, y, verified, groups):
         self.held_out_proba_ = chances = self.predict_proba(X)[:, 1]
@@ -54,7 +59,8 @@ def claims():
                 "risk": risk,
                 "amount": rng.gamma(2, 500, n_rows).round(2),
                 "town": rng.choice(["Łódź", "Zürich", "Leeds"], n_rows),
-                "opened": pd.Timestamp("2024") + pd.to_timedelta(rng.integers(300, size=n_rows), "D"),
+                "opened": pd.Timestamp("2024")
+                + pd.to_timedelta(rng.integers(300, size=n_rows), "D"),
                 "fraud": pd.Series(truth).where(np.arange(n_rows) < n_rows / 3),
             }
         )
@@ -69,7 +75,9 @@ def typed():
 
     def fill(table, truth, count=100, rank="queue_rank", column="checked", by="claim_id"):
         rows = table[rank].le(count).fillna(False).astype(bool)
-        return table.assign(**{column: table[column].astype(object).mask(rows, table[by].map(truth))})
+        return table.assign(
+            **{column: table[column].astype(object).mask(rows, table[by].map(truth))}
+        )
 
     return fill
 

@@ -74,7 +74,7 @@ def test_answers_outlast_a_spreadsheets_saving_of_the_first_table(old, claims, s
 @pytest.mark.parametrize("name", ['=HYPERLINK("x")', 'a,b\n"c"', "007", "1.10", "Zoe\u0308"])
 def test_an_id_finds_its_row(name, claims):
     table = claims()[0].replace({"C6": name.replace("e\u0308", "\u00eb"), "C7": "1.1"})
-    pd.DataFrame({"claim_id": [name], "checked": ["yes"]}).to_csv("typed.csv", index=False)
+    pd.DataFrame({"claim_id": [name], "checked": ["yes"]}).to_csv("typed.csv")
     assert checks_of(rank_table(table, "fraud", answers="typed.csv")) == {6: "yes"}
 
 

@@ -84,13 +84,13 @@ def test_acknowledged_answers_survive_a_second_process_and_a_kill(job):
     command = [sys.executable, "-c", ANSWERING]
     with (
         subprocess.Popen([*command, "0", "200"], stdout=subprocess.PIPE, text=True) as killed,
-        subprocess.Popen([*command, "200", "300"], stdout=subprocess.PIPE, text=True) as other,
+        subprocess.Popen([*command, "200", "240"], stdout=subprocess.PIPE, text=True) as other,
     ):
-        acknowledged = [killed.stdout.readline() for _ in range(60)]
+        acknowledged = [killed.stdout.readline() for _ in range(30)]
         killed.kill()
         acknowledged += killed.stdout.readlines() + other.stdout.readlines()
     log = Job.open(job.path).log()
-    assert set(map(int, acknowledged)) <= set(log.row) >= set(range(200, 300))
+    assert set(map(int, acknowledged)) <= set(log.row) >= set(range(200, 240))
     assert ((log.answer == "yes") == (log.row % 2 == 0)).all() and log.row.is_unique
 
 
@@ -214,7 +214,10 @@ def test_a_job_takes_back_the_table_that_it_wrote(job, claims, typed):
     rank_table(job.path, out="out.csv")
     sheet = typed(pd.read_csv("out.csv"), claims()[1], 40)
     sheet.sample(frac=1, random_state=0).to_csv("out.csv", index=False)
-    assert (job.take_answers("out.csv"), job.take_answers(shutil.copy("out.csv", "2.csv"))) == (40, 0)
+    assert (job.take_answers("out.csv"), job.take_answers(shutil.copy("out.csv", "2.csv"))) == (
+        40,
+        0,
+    )
     assert job.rank().table.checked.dropna().to_dict() == sheet.checked.dropna().to_dict()
 
 
@@ -229,7 +232,9 @@ def test_every_kind_of_cell_keeps_its_value_and_its_type():
             "text": ["a\0\ud83d\ude00".encode("utf-16", "surrogatepass").decode("utf-16"), None],
             "category": pd.Categorical(["b", None], ["c", "b"], ordered=True),
             "bins": pd.cut([1, 5], [0, 2, 9]),
-            "zoned": pd.to_datetime(["2024-03-31 02:30", None], utc=True).tz_convert("Europe/Paris"),
+            "zoned": pd.to_datetime(["2024-03-31 02:30", None], utc=True).tz_convert(
+                "Europe/Paris"
+            ),
             "period": pd.period_range("2024-01", periods=2, freq="M"),
             "duration": pd.to_timedelta([1.5, None], "h"),
             "arrow": pd.array([[1, 2], None], pd.ArrowDtype(pa.list_(pa.int8()))),

@@ -50,7 +50,9 @@ def test_timed_answers_come_to_the_same_in_any_order():
     ]
     settled = Answer(0, "no", "C", "2026-01-02T07", level=1)
     assert {Log(np.arange(1), order).state(0) for order in permutations(answers)} == {"disputed"}
-    assert {Log(np.arange(1), each).state(0) for each in permutations([*answers, settled])} == {"no"}
+    assert {Log(np.arange(1), each).state(0) for each in permutations([*answers, settled])} == {
+        "no"
+    }
 
 
 def test_agreement_is_of_first_looks_and_copies_are_one_row():

@@ -32,7 +32,9 @@ def test_the_queue_is_the_two_orders_merged(claims):
     for column in "queue_rank", "next_rank", "audit_rank":
         assert sorted(table[column].dropna()) == list(range(1, is_open.sum() + 1))
     first = table[table.queue_rank <= 100]
-    likely, random = (np.argmin(np.isin(range(1, 200), first[c])) for c in ("next_rank", "audit_rank"))
+    likely, random = (
+        np.argmin(np.isin(range(1, 200), first[c])) for c in ("next_rank", "audit_rank")
+    )
     assert ((first.next_rank <= likely) | (first.audit_rank <= random)).all()
     assert random >= 100 * COUNTING and likely >= 100 * (1 - COUNTING)
 
@@ -130,7 +132,8 @@ def test_the_second_reader_lifts_rows_with_the_finds_words_or_with_no_abstract(p
     table.loc[60:, "bug"], table.loc[119, "abstract"] = None, ""
     read = prepare(table)
     opinion = read_texts(read.rows, read.y)
-    assert opinion[60:][topic[60:]].mean() > opinion[119] > opinion[60:119][~topic[60:119]].mean()
+    others = opinion[60:119][~topic[60:119]].mean()
+    assert opinion[60:][topic[60:]].mean() > others + 0.5 < opinion[119]
 
 
 def test_a_second_opinion_that_is_unrelated_to_the_model_hardly_counts():

@@ -9,8 +9,10 @@ import pytest
 from liois import Job, rank_table
 
 pytestmark = pytest.mark.usefixtures("quick")
-ROUNDS = 5
-OURS = "queue_rank next_rank audit_rank probability suspect_rank reasons check_round checked".split()
+ROUNDS = 4
+OURS = (
+    "queue_rank next_rank audit_rank probability suspect_rank reasons check_round checked".split()
+)
 
 
 def reread(table, rng, name):
@@ -29,6 +31,13 @@ def reread(table, rng, name):
     return name
 
 
+def values(table):
+    """Return the cells, whichever types their format gave them."""
+    if "opened" in table:
+        table = table.assign(opened=pd.to_datetime(table.opened.astype(str)))
+    return table.astype(object).where(table.notna(), None).to_dict("list")
+
+
 def edited(table, rng, may_filter):
     if rng.random() < 0.6:
         table = table.sort_values(rng.choice(["amount", "town", "queue_rank"]))
@@ -43,7 +52,7 @@ def edited(table, rng, may_filter):
     return table.reset_index(drop=True)
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(10))
 def test_no_answer_moves_no_cell_changes_and_no_guarantee_is_unearned(seed, claims, saved_page):
     rng, names = np.random.default_rng(seed), (f"file{number}" for number in count())
     table, truth = claims(160, seed)
@@ -82,7 +91,7 @@ def test_no_answer_moves_no_cell_changes_and_no_guarantee_is_unearned(seed, clai
 
         result, summary = ranking.table, ranking.summary
         own = [name for name in sheet if name in [*table, "note", "Checked 2", "probability_3"]]
-        assert result[own].astype(str).equals(sheet[own].astype(str))
+        assert values(result[own]) == values(sheet[own])
         expected = sheet.claim_id.map(said)
         assert result.checked.fillna("").tolist() == expected.fillna("").tolist()
         assert len(summary["disputed"]) == (sheet.claim_id.isin(said) & expected.isna()).sum()

@@ -35,23 +35,23 @@ def test_drawing_goes_past_gaps_and_pauses_while_many_wait():
 @pytest.mark.parametrize("habit", ["all", "skips positives", "only finds"])
 def test_over_every_order_the_evidence_against_the_truth_has_a_mean_of_at_most_one(habit):
     """Two rounds, with a list check between them that depends on what the first one found."""
-    truth, means = np.array([1, 1, 0, 0, 0], bool), []
+    truth, means = np.array([1, 1, 0, 0, 0, 0], bool), []
     enters = {"all": truth | True, "skips positives": ~truth, "only finds": truth}[habit]
-    for first in permutations(range(5), 2):
-        answered = np.isin(np.arange(5), first) & enters
-        draws = Draws.none(5).from_pool(np.ones(5, bool))
+    for first in permutations(range(6), 2):
+        answered = np.isin(np.arange(6), first) & enters
+        draws = Draws.none(6).from_pool(np.ones(6, bool))
         draws = draws.along(Order(np.array(first), 0.5), answered)
         listed = np.flatnonzero(draws.pool)[0 if truth[first[0]] else -1]
         answered[listed] = True
         draws, evidence = draws.from_pool(~answered), []
         for row in np.flatnonzero(draws.pool):
-            now = answered | (np.arange(5) == row) & enters
+            now = answered | (np.arange(6) == row) & enters
             sample = sample_of(draws.along(Order(np.array([row]), 0.2), now), truth, now)
             sample.settled = np.ones(3, bool)  # read it after the last draw, answered or not
             evidence.append(np.exp(sample.evidence(truth[~now].sum())))
         means.append(np.mean(evidence))
     assert 0 < np.mean(means) <= 1 + 1e-9
-    assert habit != "all" or np.mean(means) > 0.9
+    assert habit != "all" or np.mean(means) == pytest.approx(1)
 
 
 def test_with_no_finds_the_bound_is_near_that_of_a_single_look():
@@ -84,7 +84,10 @@ def test_one_run_of_draws_gives_the_exact_interval_less_the_later_finds(seed):
     assert sample_of(draws, truth, answered).interval == (low - hits, high - hits)
     answered |= np.arange(2000) >= 1900
     finds = truth[answered].sum()
-    assert sample_of(draws.from_pool(~answered), truth, answered).interval == (low - finds, high - finds)
+    assert sample_of(draws.from_pool(~answered), truth, answered).interval == (
+        low - finds,
+        high - finds,
+    )
 
 
 def test_finds_that_overtake_the_interval_leave_it_no_narrower_than_an_empty_sample():

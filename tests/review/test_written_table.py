@@ -94,7 +94,9 @@ def test_without_its_stamps_a_table_keeps_its_checks_and_spends_no_risk_again(ha
         "sorted apart": second.audit_state.to_numpy()[::-1],
         "two rounds mixed": second.audit_state.where(second.index < 200, first.audit_state),
     }[harm]
-    table = second.drop(columns="audit_state") if stamps is None else second.assign(audit_state=stamps)
+    table = (
+        second.drop(columns="audit_state") if stamps is None else second.assign(audit_state=stamps)
+    )
     ranking = rank_table(table, "fraud", recall=0.5)
     assert checks_of(ranking) == second.set_index("claim_id").checked.dropna().to_dict()
     later = rank_table(typed(ranking.table, truth)).summary
@@ -170,7 +172,9 @@ def test_checks_outlast_their_column_and_a_cleared_cell_reopens_its_row(claims, 
 def test_two_files_that_disagree_are_taken_and_those_rows_come_first(claims):
     table, truth = claims()
     one = truth[150:200].rename("checked").reset_index()
-    other = one.assign(checked=one.checked.mask(one.index < 7, one.checked.map({"yes": "no", "no": "yes"})))
+    other = one.assign(
+        checked=one.checked.mask(one.index < 7, one.checked.map({"yes": "no", "no": "yes"}))
+    )
     one.to_csv("ann.csv", index=False)
     other.to_csv("bob.csv", index=False)
     ranking = rank_table(table, "fraud", answers=["ann.csv", "bob.csv"])

@@ -20,6 +20,7 @@ CHAPTERS = {
     ],
     "field": ["field", "field_text", "false_yes"],
     "count": ["count"],
+    "stopping": ["stops", "screening"],
     "judging": ["judging"],
     "two_sided": ["table2b", "prior_gap"],
     "speed": ["speed"],

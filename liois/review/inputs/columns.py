@@ -1,6 +1,6 @@
 """Choose the columns that the model uses, and say why the rest are left out."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -28,6 +28,12 @@ ADVICE = {
     "write the dates as 2024-01-31",
     kinds.NESTED: ", a list; give each of its parts a column, or pass --keep to use it as it is",
 }
+
+
+def column_names(table: Table, given: Sequence[str]) -> list[str]:
+    """Return the names that were given one by one or in comma-separated lists."""
+    lists = ([name] if table.matches(name) else name.split(",") for name in given)
+    return [name for names in lists for name in names if name]
 
 
 def doubt_message(table: Table, column: int, typed: kinds.Typed) -> str:

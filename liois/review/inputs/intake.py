@@ -1,11 +1,13 @@
 """Build the record from a table: a new one, or one that an earlier round wrote."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
 
+from liois.review.inputs.columns import column_names
 from liois.review.inputs.copies import find_copies, shared_labels
 from liois.review.inputs.label_column import read_labels
 from liois.review.inputs.typed_checks import take_column, take_typed
@@ -124,7 +126,14 @@ def _options(written: Written, given: Options) -> Options:
         return given
     if not written.stamped:
         raise ValueError(f"name the label column of {written.own.name} with --label")
-    return Options(**written.stamped.edition.options).updated(given)
+    stored, table = Options(**written.stamped.edition.options), written.own
+
+    def still_there(names: Sequence[str]) -> list[str]:
+        return [name for name in column_names(table, names) if table.matches(name)]
+
+    return replace(stored, drop=still_there(stored.drop), keep=still_there(stored.keep)).updated(
+        given
+    )
 
 
 def _with_checks(written: Written, verified: str | None) -> tuple[Table, str, str | None]:

@@ -11,6 +11,7 @@ from liois.review.inputs.columns import (
     ADVICE,
     IDENTIFIER,
     UNDECLARED_CHECKS,
+    column_names,
     doubt_message,
     feature_frame,
     reason_to_leave_out,
@@ -208,8 +209,6 @@ def _spare_spelling(table: Table, ids: list[int]) -> None:
 
 
 def _find_all(table: Table, given: Sequence[str]) -> list[int]:
-    """Find the columns named one by one or in comma-separated lists."""
-    lists = ([name] if table.matches(name) else name.split(",") for name in given)
-    names = [name for names in lists for name in names if name]
+    names = column_names(table, given)
     # A name that occurs twice means both columns; `find` explains one that does not occur.
     return [column for name in names for column in table.matches(name) or [table.find(name)]]

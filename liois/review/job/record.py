@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from liois.review.job.answers import UNANSWERED, Log
+from liois.review.job.answers import DISPUTED, UNANSWERED, Log
 from liois.review.job.draws import Draws, Order
 from liois.review.job.options import Options
 from liois.tables.table import Table
@@ -62,14 +62,15 @@ class Record:
 
     @property
     def open(self) -> np.ndarray:
-        """The mask of the counted noes and blanks that no check has settled."""
-        return self.counted & np.isnan(self.log.checks()) & (self.labels != 1)
+        """The mask of the counted noes and blanks that no check has settled, and of disputes."""
+        unsettled = np.isnan(self.log.checks()) & (self.labels != 1)
+        return self.counted & (unsettled | (self.log.states() == DISPUTED))
 
     @property
     def positive(self) -> np.ndarray:
         """The mask of the counted rows that are yes by their check or, without one, their label."""
         checks = self.log.checks()
-        return self.counted & (np.where(np.isnan(checks), self.labels, checks) == 1)
+        return self.counted & ~self.open & (np.where(np.isnan(checks), self.labels, checks) == 1)
 
     @property
     def unanswered(self) -> np.ndarray:

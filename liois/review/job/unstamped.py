@@ -31,7 +31,9 @@ def old_results(table: Table) -> dict[str, list[int]]:
     start = min((c for name in ours.keys() - plain for c in ours[name]), default=0)
     for name, lead in plain.items():
         ours[name] = [column for column in ours[name] if column >= start - lead]
-    return {name: columns for name, columns in ours.items() if columns}
+    ours = {name: columns for name, columns in ours.items() if columns}
+    # No run ever wrote a single column.
+    return ours if len(ours) > 1 else {}
 
 
 def old_audit(states: np.ndarray) -> tuple[np.ndarray, int] | None:

@@ -110,7 +110,7 @@ class Counts:
         labels, unchecked = record.labels, record.counted & np.isnan(checks)
         blanks = np.flatnonzero(unchecked & np.isnan(labels))
         noes = np.flatnonzero(unchecked & (labels == 0))
-        yeses = np.flatnonzero(unchecked & (labels == 1))
+        yeses = np.flatnonzero(unchecked & (labels == 1) & ~self.progress.open)
 
         hidden, false = self.finds(noes).array(), self.finds(yeses).array()
         missed = hidden + np.sum(checks[labels == 0] == 1)

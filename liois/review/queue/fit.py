@@ -107,7 +107,7 @@ def ranked_lists(record: Record, fit: Fit, values: np.ndarray | None) -> dict[st
     }
     lists = {name: order[mask[order]] for name, mask in masks.items()}
     if record.options.doubt_yes:
-        unchecked_yeses = record.counted & (record.labels == 1) & np.isnan(record.log.checks())
+        unchecked_yeses = record.positive & np.isnan(record.log.checks())
         order = np.lexsort((fit.held_out, fit.chances))
         lists["doubted"] = order[unchecked_yeses[order]]
     return lists

@@ -91,7 +91,7 @@ def queue(record: Record) -> np.ndarray:
     places[out_of_reach] = -1
     places[states == DISPUTED] = -2
     places[states == UNSURE] = 3 * NEVER
-    rows = np.flatnonzero(record.open | record.counted & (states == DISPUTED))
+    rows = np.flatnonzero(record.open)
     return rows[np.argsort(places[rows], kind="stable")]
 
 

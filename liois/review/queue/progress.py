@@ -7,7 +7,7 @@ import numpy as np
 
 from liois.review.job.answers import DISPUTED, UNSURE
 from liois.review.job.record import Record
-from liois.review.queue.sample import Sample
+from liois.review.queue.sample import MIN_DRAWS, Sample
 
 #: A yield is that of the latest whole rounds that have at least this many checks.
 LATEST = 80
@@ -37,17 +37,23 @@ class Progress:
         self.disputed = np.flatnonzero(record.counted & (states == DISPUTED))
         self.unsure = np.flatnonzero(self.open & (states == UNSURE))
 
+    @property
+    def is_measured(self) -> bool:
+        """Whether the record is whole, and has enough draws or no open row."""
+        enough = self.sample.settled.sum() >= MIN_DRAWS or not self.n_open
+        return bool(enough and not self.record.flaw)
+
     @cached_property
     def measured(self) -> tuple[int, int] | None:
         """The 90% interval for the positives left, if there is one."""
-        if self.record.flaw:
+        if not self.is_measured:
             return None
         return self.sample.interval if self.n_open else (0, 0)
 
     @cached_property
     def recall_at_least(self) -> float | None:
         """The share of all positives that have been found, with 95% confidence at every look."""
-        if self.measured is None:
+        if not self.is_measured:
             return None
         if not (most := self.sample.most_left):
             return 1.0
@@ -62,7 +68,7 @@ class Progress:
     @property
     def finished(self) -> bool:
         """Whether there is nothing more to ask of the user."""
-        return bool(self.may_stop) or not (self.n_open or len(self.disputed))
+        return bool(self.may_stop) or not self.n_open
 
     def too_many(self, goal: float) -> int:
         """Return the least number of positives left with which this goal would be missed."""

@@ -66,14 +66,12 @@ class Sample:
         return float(np.quantile(left, 0.5, weights=weights, method="inverted_cdf"))
 
     @cached_property
-    def window(self) -> tuple[int, int] | None:
-        """The run of draws that promises the closest count, or None if too few are answered.
+    def window(self) -> tuple[int, int]:
+        """The run of at least ``MIN_DRAWS`` answered draws that promises the closest count.
 
         Draws from a pool that the list has since emptied of positives add more noise than news.
         The promise is worked out from rows that were never drawn, and not from the run's finds.
         """
-        if self.settled.sum() < MIN_DRAWS:
-            return None
         undrawn = ~self.draws.drawn
         positives = self.likely_left() + 1 + self.draws.in_pool(self.found & undrawn)
         shares = (positives / (self.draws.in_pool(undrawn) + 2)).clip(max=0.5)
@@ -93,14 +91,12 @@ class Sample:
         return int(start), int(ends[end])
 
     @cached_property
-    def interval(self) -> tuple[int, int] | None:
+    def interval(self) -> tuple[int, int]:
         """The 90% interval for the positives left.
 
         The window's draws are taken as one sample from one pool. A positive that left the pool
         meanwhile belongs to it in part, by the odds that the window would have drawn it.
         """
-        if self.window is None:
-            return None
         (start, end), draws = self.window, self.draws
         hazard = np.r_[0, np.cumsum(self._hazards)]
         whole = hazard[end] - hazard[start]

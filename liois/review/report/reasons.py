@@ -70,8 +70,8 @@ class Explainer:
             return f"{said} (typical: {self._middles[name]})"
 
         return [
-            "; ".join(spell(row, name) for name in _greatest(loss)) or NO_REASON
-            for row, loss in losses.iterrows()
+            "; ".join(spell(row, losses.columns[each]) for each in _greatest(loss)) or NO_REASON
+            for row, loss in enumerate(losses.to_numpy())
         ]
 
     def telling_words(self, name: str, text: str, against: bool = False) -> list[str]:
@@ -134,8 +134,10 @@ def _typical(column: pd.Series) -> list[tuple[object, float]]:
     return list((counts / counts.sum()).items())
 
 
-def _greatest(losses: pd.Series) -> pd.Index:
-    return losses[losses >= max(MIN_LOSS, MIN_SHARE * losses.max())].nlargest(MAX_REASONS).index
+def _greatest(losses: np.ndarray) -> np.ndarray:
+    """Return the places of the losses that are worth naming, the largest first."""
+    largest = np.argsort(-losses, kind="stable")[:MAX_REASONS]
+    return largest[losses[largest] >= max(MIN_LOSS, MIN_SHARE * losses.max())]
 
 
 def _cell(rows: Rows, position: int, name: str) -> str:
