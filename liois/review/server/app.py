@@ -84,6 +84,7 @@ def make_app(job: Job, worker: Worker, refitter: Refitter, name: str) -> Flask:
             html=render(f"{TEMPLATES}/news.html", standing=standing, holders=holders),
             finished=standing.finished,
             goal=options.recall or "",
+            fitting=refitter.is_fitting,
             failure=refitter.failure,
         )
 

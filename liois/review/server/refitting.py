@@ -29,6 +29,7 @@ class Refitter:
         self.doubted = np.zeros(0, int)
         #: Why the latest refit failed, if it did.
         self.failure = ""
+        self.is_fitting = False
 
     def start(self) -> None:
         """Begin with a fit. Only a job that has no order yet is waited for."""
@@ -61,14 +62,18 @@ class Refitter:
                 self.failure = ""
             except Exception as error:
                 self.failure = (
-                    f"The model could not be refitted ({error or type(error).__name__}). Your "
-                    "answers are stored, and the queue goes on in its last order."
+                    f"The model could not be refitted: {str(error) or type(error).__name__}. "
+                    "Your answers are stored, and the queue goes on in its last order."
                 )
 
     def _refit(self) -> None:
         self._wanted.clear()
         self._answers_seen = self._answers()
-        self.doubted = self._worker.run(partial(_refit, self._job.path))
+        self.is_fitting = True
+        try:
+            self.doubted = self._worker.run(partial(_refit, self._job.path))
+        finally:
+            self.is_fitting = False
 
     def _answers(self) -> int:
         with self._job.database.reading() as now:

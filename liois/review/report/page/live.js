@@ -56,6 +56,7 @@ function drawNews() {
     if (select !== document.activeElement) select.value = news.goal;
   }
   say("unfitted", news.failure);
+  byId("fitting").hidden = !news.fitting;
   byId("queue").hidden = news.finished;
 }
 
