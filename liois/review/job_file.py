@@ -257,19 +257,26 @@ class Job:
         :meta private:
         """
         with self.database.changing() as change:
-            record, before = change.record, len(change.record.log)
-            at = datetime.now(UTC).isoformat(timespec="milliseconds")
-            for row, verdict in verdicts.items():
-                if (
-                    isinstance(row, bool)
-                    or not isinstance(row, Integral)
-                    or row not in range(len(record))
-                ):
-                    raise ValueError(
-                        f"{self.path} has no row {row!r}; its rows are 0 to {len(record) - 1}"
-                    )
-                record.log.answer(int(row), verdict, str(by), at, record.order.round)
-            _close(change, before)
+            self.write_in(change, verdicts, by)
+
+    def write_in(self, change: Change, verdicts: Mapping[int, str], by: str) -> None:
+        """Do so as part of a larger change.
+
+        :meta private:
+        """
+        record, before = change.record, len(change.record.log)
+        at = datetime.now(UTC).isoformat(timespec="milliseconds")
+        for row, verdict in verdicts.items():
+            if (
+                isinstance(row, bool)
+                or not isinstance(row, Integral)
+                or row not in range(len(record))
+            ):
+                raise ValueError(
+                    f"{self.path} has no row {row!r}; its rows are 0 to {len(record) - 1}"
+                )
+            record.log.answer(int(row), verdict, str(by), at, record.order.round)
+        _close(change, before)
 
     def set_options(self, given: Options) -> None:
         """Store the options that are given, unless they would change what the record means.
@@ -320,8 +327,11 @@ class Job:
                 this = begin_round(change.record.snapshot(), rows, fit)
                 change.record = this.record
                 change.store_order()
-                change.store_report(dict(outlook_of(this, assumption(this))))
-                return this
+            # The forecasts are slow, and answers need not wait for them.
+            outlook = outlook_of(this, assumption(this))
+            with self.database.changing() as change:
+                change.store_report(dict(outlook))
+            return this
 
     def status(self) -> Status:
         """Return where the job stands after the latest answer, without a fit.

@@ -62,16 +62,11 @@ def make_app(job: Job, worker: Worker, refitter: Refitter, name: str) -> Flask:
 
     @app.post("/turn")
     def turn() -> Response:
-        asked, by = request.get_json(), _name("by")
-        if "answer" in asked:
-            row, verdict = _get(asked["answer"], "row", int), _get(asked["answer"], "verdict", str)
-            if verdict not in (YES, NO, UNSURE, WITHDRAWN):
-                raise ValueError(f"{verdict!r} is not an answer")
-            job.write({row: verdict}, by)
-        if "show" in asked:
-            return jsonify(turns.turn_to(job, _get(asked, "show", int), by))
+        by, asked = _name("by"), request.get_json()
+        verdicts = _verdicts(asked["answer"]) if "answer" in asked else {}
+        show = _get(asked, "show", int) if "show" in asked else None
         doubted = refitter.doubted if asked.get("list") == "doubted" else None
-        return jsonify(turns.next_turn(job, by, doubted))
+        return jsonify(turns.take_turn(job, by, verdicts, show=show, doubted=doubted))
 
     @app.get("/news")
     def news() -> Response:
@@ -127,6 +122,12 @@ def _get(values: Any, key: str, kind: type[Value]) -> Value:
     if not isinstance(values, dict) or type(values.get(key)) is not kind:
         raise ValueError(f"the request needs {key!r}, as {kind.__name__}")
     return values[key]
+
+
+def _verdicts(answer: Any) -> dict[int, str]:
+    if (verdict := _get(answer, "verdict", str)) not in (YES, NO, UNSURE, WITHDRAWN):
+        raise ValueError(f"{verdict!r} is not an answer")
+    return {_get(answer, "row", int): verdict}
 
 
 def _name(key: str) -> str:

@@ -1,12 +1,13 @@
 """Give rows to checkers: one at a time to a window, and many at once to a page for the mail."""
 
 from collections import Counter
+from collections.abc import Mapping
 from itertools import count
 from typing import TypedDict
 
 import numpy as np
 
-from liois.review.job.answers import UNANSWERED, UNSURE, Answer, standing
+from liois.review.job.answers import NO, UNSURE, YES, standing
 from liois.review.job.database import Change
 from liois.review.job.record import Record
 from liois.review.job_file import Job
@@ -28,40 +29,49 @@ class Turn(TypedDict, total=False):
     idle: str
 
 
-def next_turn(job: Job, by: str, doubted: np.ndarray | None = None) -> Turn:
-    """Give a window the first free row of the queue, or of the ``doubted`` yeses."""
-    with job.database.changing() as change:
-        record = change.record
-        if doubted is None:
-            listed = queue(record)
-        else:
-            listed = doubted[record.log.states()[doubted] == UNANSWERED]
-        # Passing a row over must be the checker's own doing, and is on record as "unsure".
-        unsure = {answer.row for answer in _own_answers(record, by) if answer.verdict == UNSURE}
-        with_others = [row for row, holder in record.held.items() if holder != by]
-        free = listed[~np.isin(listed, [*record.first_copy[list(unsure)], *with_others])]
-        _hold_only(change, free[:1].tolist(), by)
-    if len(free):
-        return _turn(job, int(free[0]), by)
-    return {"idle": _why_idle(listed, with_others)}
+def take_turn(
+    job: Job,
+    by: str,
+    verdicts: Mapping[int, str],
+    *,
+    show: int | None = None,
+    doubted: np.ndarray | None = None,
+) -> Turn:
+    """Store a window's answers, and give it a row. One commit does both, as commits are slow.
 
-
-def turn_to(job: Job, row: int, by: str) -> Turn:
-    """Give a window a row that it asks for, to read again or after an undo."""
+    The row is that to ``show``, or else the first free one of the queue or of the ``doubted``.
+    """
+    rows = job.rows()
     with job.database.changing() as change:
+        job.write_in(change, verdicts, by)
         record = change.record
-        if row not in range(len(record)):
-            raise ValueError(f"{job.path} has no row {row}")
-        _hold_only(change, [row] if record.open[row] and row not in record.held else [], by)
-    return _turn(job, row, by)
+        if show is None:
+            listed = queue(record) if doubted is None else _unsettled(record, doubted)
+            free = listed[~np.isin(listed, _with_others(record, by) + _unsure_of(record, by))]
+            if not len(free):
+                _hold_only(change, [], by)
+                return {"idle": _why_idle(record, listed, by)}
+            show = int(free[0])
+        elif show not in range(len(record)):
+            raise ValueError(f"{job.path} has no row {show}")
+        own = _last_word(record, show, by)
+        is_free = record.log.state(show) not in (YES, NO) and show not in _with_others(record, by)
+        _hold_only(change, [show] if is_free else [], by)
+        return {"card": card_of(record, rows, show), "verdict": own}
 
 
 def answers_of(job: Job, by: str) -> list[dict[str, object]]:
     """List the answers of a checker that stand, oldest first."""
     rows = job.rows()
     with job.database.reading() as now:
-        record, answers = now.record, _own_answers(now.record, by)
-    return [{**line_of(record, rows, each.row), "verdict": each.verdict} for each in answers]
+        record = now.record.snapshot()
+    own = [int(record.first_copy[answer.row]) for answer in record.log if answer.by == by]
+    verdicts = {row: _last_word(record, row, by) for row in reversed(own)}
+    return [
+        {**line_of(record, rows, row), "verdict": verdict}
+        for row, verdict in reversed(verdicts.items())
+        if verdict
+    ]
 
 
 def hand_out(job: Job, to: str, size: int, by: str) -> tuple[str, str]:
@@ -72,10 +82,10 @@ def hand_out(job: Job, to: str, size: int, by: str) -> tuple[str, str]:
     with job.database.changing() as change:
         record = change.record
         # Whoever hands out rows is not looking at one, so theirs may go too.
-        listed, with_others = queue(record), [r for r, who in record.held.items() if who != by]
-        share = listed[~np.isin(listed, with_others)][:size]
+        listed = queue(record)
+        share = listed[~np.isin(listed, _with_others(record, by))][:size]
         if not len(share):
-            raise ValueError(_why_idle(listed, with_others))
+            raise ValueError(_why_idle(record, listed, by))
         stems = (f"{job.path.stem}_for_{file_name(to)}_{number}" for number in count(1))
         stem = next(stem for stem in stems if f"{stem}.html" not in record.held.values())
         page = share_page(record, rows, share, to, stem)
@@ -94,35 +104,34 @@ def holders(record: Record) -> dict[str, int]:
     return dict(sorted(Counter(record.held.values()).items()))
 
 
-def _turn(job: Job, row: int, by: str) -> Turn:
-    rows = job.rows()
-    with job.database.reading() as now:
-        record = now.record
-        own = _last_word([each for each in record.log.about(row) if each.by == by])
-        return {"card": card_of(record, rows, row), "verdict": own.verdict if own else None}
-
-
 def _hold_only(change: Change, rows: list[int], by: str) -> None:
     change.release(row for row, holder in change.record.held.items() if holder == by)
     change.hold(rows, by, WINDOW_SECONDS)
 
 
-def _own_answers(record: Record, by: str) -> list[Answer]:
-    by_row: dict[int, list[Answer]] = {}
-    for answer in record.log:
-        if answer.by == by:
-            first = int(record.first_copy[answer.row])
-            by_row[first] = [*by_row.pop(first, []), answer]
-    return list(filter(None, map(_last_word, by_row.values())))
+def _with_others(record: Record, by: str) -> list[int]:
+    return [row for row, holder in record.held.items() if holder != by]
 
 
-def _last_word(entries: list[Answer]) -> Answer | None:
-    """Return the one of a checker's entries for a row that counts."""
-    return max(standing(entries), key=lambda entry: entry.level, default=None)
+def _unsettled(record: Record, rows: np.ndarray) -> np.ndarray:
+    return rows[np.isnan(record.log.checks()[rows])]
 
 
-def _why_idle(listed: np.ndarray, with_others: list[int]) -> str:
-    if np.isin(listed, with_others).any():
+def _unsure_of(record: Record, by: str) -> list[int]:
+    """Return the rows that would otherwise come back to this checker for ever."""
+    ever = {answer.row for answer in record.log if answer.verdict == UNSURE and answer.by == by}
+    return [int(record.first_copy[row]) for row in ever if _last_word(record, row, by) == UNSURE]
+
+
+def _last_word(record: Record, row: int, by: str) -> str | None:
+    """Return the checker's verdict on a row, if one stands."""
+    own = (entry for entry in standing(record.log.about(row)) if entry.by == by)
+    last = max(own, key=lambda entry: entry.level, default=None)
+    return last.verdict if last else None
+
+
+def _why_idle(record: Record, listed: np.ndarray, by: str) -> str:
+    if np.isin(listed, _with_others(record, by)).any():
         return (
             "The rows that are left are with other checkers. Wait for their answers, or take the "
             "rows back under Colleagues."
