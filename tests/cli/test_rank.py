@@ -170,7 +170,9 @@ def test_the_report_shows_what_the_summary_holds(from_python):
 
 
 def test_the_plot_counts_each_kind_of_row(from_python):
-    panels = plot.save_plot(io.BytesIO(), "svg", from_python[1].page.scores).axes
+    given, ranking = from_python
+    labels = given.bug.map({"yes": 1, "no": 0, "No ": 0}).to_numpy()
+    panels = plot.save_plot(io.BytesIO(), "svg", labels, ranking.model.held_out_proba_).axes
     assert [sum(bar.get_height() for bar in panel.patches) for panel in panels] == [21, 31, 120]
 
 
@@ -253,7 +255,7 @@ def test_out_destroys_no_check(column, sheets, options, full_run, frame, rank_fr
 
 
 def test_a_failed_plot_leaves_no_table(frame, rank_frame, monkeypatch):
-    def fail(*arguments):
+    def fail(*arguments, **options):
         raise OSError("the disk is full")
 
     monkeypatch.setattr(plot, "save_plot", fail)

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from liois import rank_table
 from liois.tables.kinds import OPEN_ORDER
 
 N = 120
@@ -178,3 +179,14 @@ def test_the_id_that_repeats_says_which_rows_are_one_case(with_columns):
 def test_a_named_group_is_no_feature_and_a_row_without_one_is_its_own_case(with_columns):
     rows = with_columns({"family": ["a", "", "b", "", "a "] * (N // 5)}, group="family").rows
     assert rows.groups[:6].tolist() == [0, 1, 2, 3, 0, 0] and list(rows.X) == ["x"]
+
+
+def test_of_two_columns_with_one_name_each_is_listed_once(claims, quick):
+    table = claims()[0]
+    for place, used in {0: "amount (2)", 6: "amount"}.items():
+        both = table.copy()
+        both.insert(place, "amount", np.nan, allow_duplicates=True)
+        summary = rank_table(both, "fraud").summary
+        (empty,) = (name for name, why in summary["columns_left_out"].items() if why == "empty")
+        named = {*summary["importance"], *summary["columns_used"]["numbers"]}
+        assert used in named and empty not in named

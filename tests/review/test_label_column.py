@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
-from liois.ranking.label_column import read_label_column
+from liois import rank_table
+from liois.review.inputs.label_column import read_labels
+from liois.review.job.options import Options
 from numpy.testing import assert_array_equal
 
 from liois.tables.reading import read_table
@@ -10,7 +12,7 @@ from liois.tables.reading import read_table
 def read(save):
     def run(cells, **declared):
         text = "x;bug\n" + "".join(f"{i};{cell}\n" for i, cell in enumerate(cells.split("|")))
-        return read_label_column(read_table(save(text), ["bug"]), 1, **declared)
+        return read_labels(read_table(save(text), ["bug"]), Options("bug", **declared))
 
     return run
 
@@ -50,7 +52,8 @@ def test_codings_of_yes_no_no_blank(cells, declared, read):
         ("buggy||bugy|bugy", {"positive": ["buggy"]}, "'bugy'"),
         ("buggy||oops", {"positive": ["buggy"]}, "'oops'"),
         ("buggy|other|other", {"positive": ["buggy"]}, "'other'.*--negative"),
-        ("no||no", {}, "no row of column 'bug' says yes"),
+        ("spam||spam#urgent|spam#urgent", {"positive": ["spam"]}, "'spam#urgent'.*--negative"),
+        ("fraud||Not fraud|not fraud", {"positive": ["fraud"]}, "'Not fraud'.*--negative"),
         ("1|0", {"positive": ["1"], "unlabeled": ["1.0"]}, "both yes and blank"),
     ],
 )
@@ -78,3 +81,10 @@ def test_the_values_behind_each_kind_are_kept_for_the_report(read):
 )
 def test_the_tables_own_words_for_yes_and_no_are_known(cells, declared, words, read):
     assert list(read(cells, **declared).words.values()) == words
+
+
+def test_the_first_lines_say_what_was_taken_for_no(claims, quick):
+    table = claims()[0].replace({"yes": "spam", "no": "ham"})
+    assumed, declared = (rank_table(table, "fraud", positive="spam", negative=no) for no in ((), "ham"))
+    assert '"ham" was taken to mean no' in assumed.summary["opening"]["found"]
+    assert "taken to mean" not in str(declared)

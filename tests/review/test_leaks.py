@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from liois.datasets import BUNDLED_BENCHMARKS
+from liois.example import example_table
 from liois.experiments import split
 from liois.review.inputs.columns import UNDECLARED_CHECKS
 from liois.review.inputs.leaks import CHECKERS_NOTES, LEAK, SET_BY_REVIEW
@@ -116,7 +117,14 @@ def test_a_word_that_three_known_papers_share_is_no_leak(prepare):
 def test_checks_typed_into_a_ranked_table_are_no_feature_if_the_flag_is_forgotten(prepare):
     table = TABLE.assign(check=np.where(DICE < 0.1, np.where(TRUTH, "Yes", "no"), ""))
     assert "check" in prepare(table).X
-    assert prepare(table, ranked_before=True).left_out["check"] == UNDECLARED_CHECKS
+    assert prepare(table.assign(probability=0.5, suspect_rank=1)).left_out["check"] == UNDECLARED_CHECKS
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_copies_of_the_labeled_rows_make_no_column_a_leak(seed, prepare):
+    table = example_table().sample(300, random_state=seed).rename(columns={"buggy": "bug"})
+    twice = pd.concat([table, table[table.bug.notna()]], ignore_index=True)
+    assert prepare(twice).left_out == prepare(table).left_out == {"file": "identifier"}
 
 
 def test_text_on_a_rare_topic_stays_though_no_other_column_vouches_for_it(prepare):

@@ -1,4 +1,4 @@
-"""The stored experiments, in one module for each chapter that presents them.
+"""The stored experiments, in a module for each chapter, or part of one, that presents them.
 
 To add a study ``name``, define ``NAME = Study(...)`` in its chapter's module and list it here.
 """
