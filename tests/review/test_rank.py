@@ -6,8 +6,6 @@ from html import unescape
 import numpy as np
 import pandas as pd
 import pytest
-from liois.ranking.handover import hand_over
-from liois.ranking.summary import sentences
 from scipy.special import expit
 
 from liois import rank_table
