@@ -1,6 +1,5 @@
 """Run the server, with its worker, on a port that only this machine can reach."""
 
-import errno
 import logging
 import os
 import socket
@@ -37,7 +36,7 @@ def listen(port: int = 0) -> socket.socket:
     try:
         return socket.create_server((LOOPBACK, port))
     except OSError as error:
-        why = "is in use" if error.errno == errno.EADDRINUSE else os.strerror(error.errno or 0)
+        why = os.strerror(error.errno or 0).lower()
         raise ValueError(
             f"cannot listen on port {port} ({why}); name another with --port, or leave that out"
         ) from None

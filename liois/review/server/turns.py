@@ -54,10 +54,9 @@ def take_turn(
             show = int(free[0])
         elif show not in range(len(record)):
             raise ValueError(f"{job.path} has no row {show}")
-        own = _last_word(record, show, by)
         is_free = record.log.state(show) not in (YES, NO) and show not in _with_others(record, by)
         _hold_only(change, [show] if is_free else [], by)
-        return {"card": card_of(record, rows, show), "verdict": own}
+        return {"card": card_of(record, rows, show), "verdict": _replaced(record, show, by)}
 
 
 def answers_of(job: Job, by: str) -> list[dict[str, object]]:
@@ -128,6 +127,13 @@ def _last_word(record: Record, row: int, by: str) -> str | None:
     own = (entry for entry in standing(record.log.about(row)) if entry.by == by)
     last = max(own, key=lambda entry: entry.level, default=None)
     return last.verdict if last else None
+
+
+def _replaced(record: Record, row: int, by: str) -> str | None:
+    """Return the verdict that the checker's next one would replace, and an undo must restore."""
+    level = record.log.level_for(row, YES, by)
+    own = (each for each in standing(record.log.about(row)) if (each.by, each.level) == (by, level))
+    return next((entry.verdict for entry in own), None)
 
 
 def _why_idle(record: Record, listed: np.ndarray, by: str) -> str:

@@ -181,7 +181,8 @@ const KEYS = { y: () => answer("yes"), n: () => answer("no"), s: () => answer("u
 
 // A Latin layout goes by the letter. Any other goes by the key's place on a US keyboard.
 function letterOf({ key, code }) {
-  return (/^[a-z]$/i.test(key) ? key : code.replace(/^Key/, "")).toLowerCase();
+  const isOtherScript = /^(?!\p{Script=Latin})[\p{L}\p{M}]+$/u.test(key);
+  return (isOtherScript ? code.replace(/^Key/, "") : key).toLowerCase();
 }
 
 async function begin(checker) {
