@@ -43,7 +43,7 @@ def write_sheet(file: IO[bytes], header: list[str], columns: list[tuple[pd.Serie
         styled = cache(lambda style: book.add_format({"num_format": style}))
         for column, (name, (cells, _)) in enumerate(zip(header, columns, strict=True)):
             sheet.write_string(0, column, name, bold)
-            longest = max(map(len, as_text(cells.iloc[:_ROWS_MEASURED])))
+            longest = max(map(len, as_text(cells.iloc[:_ROWS_MEASURED])), default=0)
             width = max(len(name) + _BUTTON_WIDTH, longest + 1)
             sheet.set_column(column, column, min(width, _MAX_WIDTH))
         sheet.freeze_panes(1, 0)

@@ -4,16 +4,18 @@ import html
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from liois.review.inputs.rows import LabeledRows
 from liois.review.job.answers import DISPUTED, UNSURE, standing, top_level
 from liois.review.job.record import Record
 from liois.review.report.wording import quoted
-from liois.tables.spelling import shorten
+from liois.tables.spelling import fold_name, shorten
 
 #: A longer cell gets a line of its own.
 SHORT_CELL = 25
+#: These columns are set in bold, for a reader who skims.
+TITLES = ("title", "subject")
 SUMMARY_CELLS, SUMMARY_WIDTH = 5, 90
 # Only bare tags of layout go. Any other may be what the row is about, or hold an address.
 _BREAKS = re.compile(r"\s*(?:</?(?:jats:)?(?:p|br|div|h[1-6]|li|ol|ul) ?/?>\s*)+", re.I)
@@ -26,7 +28,7 @@ class Field(TypedDict):
 
     name: str
     text: str
-    long: bool
+    kind: Literal["short", "long", "title"]
 
 
 class Line(TypedDict):
@@ -54,10 +56,10 @@ def line_of(record: Record, rows: LabeledRows, row: int) -> Line:
     """Name a row by its id, and by its first long cell or else its first few."""
     table, heading = record.table, f"Row {record.row_name(row)}"
     if rows.id_column is not None and (id := table.cell(row, rows.id_column).strip()):
-        heading += f" · {table.names[rows.id_column]} {id}"
+        heading = f"{table.names[rows.id_column]} {id} (row {record.row_name(row)})"
     fields = list(islice(_fields(record, rows, row), SUMMARY_CELLS))
     cells = ", ".join(f"{field['name']} {field['text']}" for field in fields)
-    summary = next((field["text"] for field in fields if field["long"]), cells)
+    summary = next((field["text"] for field in fields if field["kind"] != "short"), cells)
     return {"row": row, "heading": heading, "summary": shorten(summary, SUMMARY_WIDTH)}
 
 
@@ -80,7 +82,12 @@ def _fields(record: Record, rows: LabeledRows, row: int) -> Iterator[Field]:
     unshown.update(table.matches(verified) if verified else [])
     for column, name in enumerate(table.names):
         if column not in unshown and (text := readable(table.cell(row, column))):
-            yield Field(name=name, text=text, long=len(text) > SHORT_CELL)
+            if fold_name(name) in TITLES:
+                yield Field(name=name, text=text, kind="title")
+            else:
+                yield Field(
+                    name=name, text=text, kind="long" if len(text) > SHORT_CELL else "short"
+                )
 
 
 def _dispute(record: Record, rows: LabeledRows, row: int) -> str:

@@ -46,7 +46,7 @@ def question_of(record: Record, rows: LabeledRows) -> Question:
     """Ask in the table's own words. A word such as 1 needs "Yes" before it."""
     words = rows.labels.words
     choices = {
-        verdict: verdict.title() + ("" if fold(word) == verdict else f": {word}")
+        verdict: verdict.title() + ("" if fold(word) == verdict else f" ({word})")
         for verdict, word in words.items()
     }
     label = record.table.names[rows.labels.column]

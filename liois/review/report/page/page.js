@@ -119,8 +119,8 @@ function drawCard() {
   byId("card").dataset.row = card.row;
   byId("heading").textContent = card.heading;
   say("dispute", card.dispute);
-  byId("fields").replaceChildren(...card.fields.map(({ name, text, long }) =>
-    element("div", { className: long ? "long" : "" },
+  byId("fields").replaceChildren(...card.fields.map(({ name, text, kind }) =>
+    element("div", { className: kind },
       element("dt", { dir: "auto" }, name),
       element("dd", { dir: "auto" }, text))));
   byId("card").scrollTop = 0;

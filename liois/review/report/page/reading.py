@@ -37,10 +37,14 @@ class Reading:
 def reading_of(record: Record, rows: LabeledRows) -> Reading:
     """Count the labels, and say what each column was taken for."""
     table, words, labels = record.table, rows.labels.words, rows.labels.y
+    kinds = {
+        quoted(words["yes"]): labels == 1,
+        quoted(words["no"]): labels == 0,
+        "blank": np.isnan(labels),
+    }
+    tally = ", ".join(f"{mask.sum():,} are {kind}" for kind, mask in kinds.items() if mask.any())
     sentences = [
-        f"The table has {count(len(record))}. Under {table.names[rows.labels.column]!r}, "
-        f"{np.sum(labels == 1):,} say {quoted(words['yes'])}, {np.sum(labels == 0):,} say "
-        f"{quoted(words['no'])}, and {np.isnan(labels).sum():,} are blank.",
+        f"The table has {count(len(record))}. Under {table.names[rows.labels.column]!r}, {tally}.",
         remarks.taken_for_no(rows),
         *remarks.related_rows(record, rows),
         *(note for note in rows.notes if note not in rows.doubts),

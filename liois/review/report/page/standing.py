@@ -69,7 +69,7 @@ def _left(status: Status) -> Figure:
 
 def _proved(status: Status) -> Figure:
     proved, target = status["recall_at_least"], status["next_step"]["target"]
-    value = "?" if proved is None else percent(proved)
+    value = "?" if proved is None else f"{'≥ ' if proved < 1 else ''}{percent(proved)}"
     if target is None:
-        return Figure("Proved", value, "no goal set")
-    return Figure("Proved", value, f"goal {goal(target)}", min((proved or 0) / target, 1))
+        return Figure("Share found", value, "no goal set")
+    return Figure("Share found", value, f"goal {goal(target)}", min((proved or 0) / target, 1))
