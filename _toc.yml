@@ -20,6 +20,7 @@ parts:
     chapters:
       - file: book/synthetic
       - file: book/benchmarks
+      - file: book/threshold
       - file: book/pu_and_noise
       - file: book/sensitivity
       - file: book/gap
@@ -28,6 +29,7 @@ parts:
       - file: book/verdict
   - caption: "The reproduction: appendices"
     chapters:
+      - file: book/compare
       - file: book/two_sided
       - file: book/methods
       - file: book/notation
@@ -41,6 +43,7 @@ parts:
   - caption: "The tool: why it works"
     chapters:
       - file: book/auto
+      - file: book/auto_benchmarks
       - file: book/field
       - file: book/count
       - file: book/judging

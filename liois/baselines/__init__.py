@@ -1,6 +1,6 @@
 """The comparison methods, each behind the same interface as the library's own classifiers."""
 
-from liois.baselines.default_svm import DefaultSVM, PriorSVM
+from liois.baselines.default_svm import DefaultSVM, PriorSVM, WeightedSVM
 from liois.baselines.iw import IW
 from liois.baselines.lssc import LSSC
 from liois.baselines.pnu import PNU
@@ -29,4 +29,5 @@ __all__ = [
     "RampSVM",
     "RandomForest",
     "TunedSVM",
+    "WeightedSVM",
 ]

@@ -1,4 +1,4 @@
-"""Two plain references: scikit-learn's untuned SVM, and the same cut at the prior."""
+"""Plain references: scikit-learn's untuned SVM, and the same told the prior in two ways."""
 
 from dataclasses import dataclass
 
@@ -59,3 +59,30 @@ class PriorSVM(DefaultSVM):
 
     def _score(self, X: np.ndarray) -> np.ndarray:
         return super()._score(X) - self.threshold_
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class WeightedSVM(DefaultSVM):
+    """The default SVM, with its two labels weighted to the shares ``prior`` and ``1 - prior``.
+
+    It also takes ``pos_label``, ``unlabeled`` and ``random_state``.
+
+    Parameters
+    ----------
+    prior : float, optional
+        The share of positives among the unlabeled rows; estimated if omitted.
+
+    Attributes
+    ----------
+    prior_ : float
+        The prior used.
+    """
+
+    prior: float | None = None
+
+    def _train(self, X: np.ndarray, observed: np.ndarray, rng: np.random.RandomState) -> None:
+        self.prior_ = resolve_prior(self.prior, X, observed, rng)
+        X, labels = X[observed != 0], observed[observed != 0]
+        seen = np.mean(labels > 0)
+        weights = np.where(labels > 0, self.prior_ / seen, (1 - self.prior_) / (1 - seen))
+        self.svm_ = SVC().fit(X, labels, weights)

@@ -122,14 +122,14 @@ def bug_split(code: Code, seed: int, pool: np.ndarray | None = None) -> BugSplit
 
 
 def rank_code(
-    method: str, code: Code, split: BugSplit, seed: int, *, logged: bool = True
+    method: str, code: Code, split: BugSplit, seed: int, *, logged: bool = True, **settings: Any
 ) -> Suspicion:
     """Fit a method on the training rows, and score every row of the release.
 
     `method` is ``"Chance"``, ``"Size"``, ``"Logistic regression"``, or a key of `METHODS`. One that
     takes a prior is given the true one, and a supervised one that is given no clean row takes the
     unlabeled rows in their place. `logged` replaces each metric x by log(1 + x), except for Auto,
-    which takes logs itself.
+    which takes logs itself. `settings` replace those of a key of `METHODS`.
     """
     if method == "Chance":
         return Suspicion(np.zeros(len(code.X)))
@@ -142,7 +142,7 @@ def rank_code(
     if method == "Logistic regression":
         model = make_pipeline(MinMaxScaler(), LogisticRegression(max_iter=1000))
     else:
-        settings = SETTINGS.get(method, {})
+        settings = SETTINGS.get(method, {}) | settings
         model = build_method(method, prior=split.prior, random_state=seed, **settings)
     X = np.log1p(code.X) if logged and method != "Auto" else code.X
     model.fit(X[split.train], split.observed)

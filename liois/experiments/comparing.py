@@ -3,8 +3,9 @@
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from numbers import Integral
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,18 @@ from sklearn.semi_supervised import LabelPropagation, LabelSpreading, SelfTraini
 from sklearn.utils import check_array, check_consistent_length
 from tqdm import tqdm
 
-from liois._internal.arguments import check_choice, check_count
+from liois._internal.arguments import check_count
 from liois.base import CapWarning, OneClassWarning
 from liois.datasets import NOISES
-from liois.experiments.comparison import Comparison
-from liois.experiments.methods import METHODS, build_method
-from liois.experiments.protocol import Split, draw_split, load_benchmark, score_method
+from liois.experiments.comparison import MEASURES, Comparison
+from liois.experiments.methods import METHODS, PRINTED, REPAIRED, build_method
+from liois.experiments.protocol import (
+    Split,
+    draw_split,
+    draw_split_by_hardness,
+    fit_method,
+    load_benchmark,
+)
 from liois.labels import as_column, is_blank, read_labels
 
 MIN_POSITIVES = 3  # the fewest with which LIoIS and Auto can be fitted
@@ -31,25 +38,29 @@ NAN_IN_LABELS = re.compile(
 )
 MINUS_ONE_IS_BLANK = (LabelPropagation, LabelSpreading, SelfTrainingClassifier)
 
+# For each data set's name, a function from a seed to a split.
+Draws = dict[str, Callable[[int], Split]]
+
 
 def compare(
     estimators: Any,
     datasets: Any,
     *,
-    rivals: Iterable[str] = ("LIoIS", "Default SVM", "SVM + prior"),
+    rivals: Iterable[str] = ("LIoIS", "LIoIS as printed", "Default SVM", "SVM + prior"),
     seeds: int | Iterable[int] = 10,
     per_class: int = 50,
-    rate: float = 0.2,
-    noise: str = "graded",
+    rate: float | None = None,
+    noise: str | Callable[[Any, np.ndarray], Any] = "graded",
     pos_label: Any = None,
     known_prior: bool = True,
     jobs: int = 1,
     progress: bool = True,
 ) -> Comparison:
-    """Compare estimators as the paper's Table 2 does; see :ref:`benchmarks-compare`.
+    """Compare estimators as the paper's Table 2 does; see :ref:`ch-compare`.
 
-    Each trial labels `per_class` rows of each class, turns a share `rate` of the labeled positives
-    into negatives, fits every method on all the rows, and measures accuracy on the unlabeled ones.
+    Each trial labels `per_class` rows of each class, turns some of the labeled positives into
+    negatives, and fits every method on all the rows. On the unlabeled ones it measures the
+    accuracy, the accuracy with the scores cut at the true prior, and the AUC.
 
     Parameters
     ----------
@@ -62,17 +73,20 @@ def compare(
         A data set is ``(X, y)``, ``(DataFrame, "label column")`` or a name that
         :func:`liois.datasets.load` knows. It needs numeric features and every row's true class.
         A DataFrame reaches your estimators as a DataFrame, and anything else as an array.
-    rivals : list of str, default=("LIoIS", "Default SVM", "SVM + prior")
-        The book's methods to run too: keys of ``liois.experiments.METHODS``.
+    rivals : list of str, default=("LIoIS", "LIoIS as printed", "Default SVM", "SVM + prior")
+        The book's methods to run too: keys of ``liois.experiments.METHODS``. "LIoIS as printed"
+        is the paper's method, and "LIoIS" our repair of it.
     seeds : int or list of int, default=10
         The number of trials on each data set, or their seeds. The tests need at least two.
     per_class : int, default=50
         The rows labeled in each true class.
-    rate : float, default=0.2
-        The share of the labeled positives that is flipped.
-    noise : {"graded", "hardest", "easiest", "uniform"}, default="graded"
-        Which positives are flipped; see :func:`liois.datasets.observe`.
-    pos_label : label, optional
+    rate : float, optional
+        The share of the labeled positives that a named noise flips; 0.2 by default.
+    noise : {"graded", "hardest", "easiest", "uniform"} or function, default="graded"
+        Which positives are flipped; see :func:`liois.datasets.observe`. A function
+        ``noise(X, positive)`` gets a data set's features and the mask of its true positives. It
+        returns the hardness: for each row, the chance that a positive there is labeled negative.
+    pos_label : label or dict of data set's name to label, optional
         The positive class of your own data; inferred for the usual spellings.
     known_prior : bool, default=True
         Whether methods that take a ``prior`` are told the true share of positives among the
@@ -96,19 +110,17 @@ def compare(
     """
     methods, seeds = _read_methods(estimators, rivals), _read_seeds(seeds)
     check_count(per_class, "per_class", 1)
-    check_choice(noise, "noise", NOISES)
-    if not 0 <= rate < 1 or per_class - (flips := round(rate * per_class)) < MIN_POSITIVES:
-        raise ValueError(
-            f"rate must be a share that leaves at least {MIN_POSITIVES} labeled positives; "
-            f"got rate={rate} with per_class={per_class}."
-        )
     sets = _read_datasets(datasets, pos_label, per_class)
+    if callable(noise):
+        draws, flips = _own_noise(noise, rate, sets, seeds, per_class)
+    else:
+        draws, flips = _named_noise(noise, rate, sets, per_class)
 
     def tasks() -> Iterable[Any]:
         # Seed by seed, so that a method that fails on some data set does so early.
         for seed in seeds:
-            for dataset, (X, truth) in sets.items():
-                data = draw_split(X, truth, seed, noise=noise, rate=rate, per_class=per_class)
+            for dataset, draw in draws.items():
+                data = draw(seed)
                 for name, method in methods.items():
                     key = {"dataset": dataset, "method": name, "seed": seed}
                     yield delayed(_trial)(key, method, data, known_prior)
@@ -119,14 +131,75 @@ def compare(
     order = pd.MultiIndex.from_product([list(sets), list(methods), seeds], names=rows.columns[:3])
     trials = rows.set_index(order.names).loc[order].reset_index()
 
-    notes = [f"{per_class} labels a class, with {flips} positives flipped ({noise} noise)."]
+    notes = [f"{per_class} labels a class, with {flips}."]
     for (name, handling), count in Counter(
         trials[["method", "handling"]].itertuples(False)
     ).items():
         share = f" in {count} trials" if count < len(sets) * len(seeds) else ""
         notes += [f"{name} {handling}{share}."] if handling else []
     notes += _prior_notes(methods, known_prior)
+    if isinstance(methods.get(REPAIRED), str):
+        notes += [f"{REPAIRED} is this library's repair of the paper's method, {PRINTED}."]
     return Comparison(trials.drop(columns="handling"), next(iter(methods)), tuple(notes))
+
+
+def _named_noise(
+    noise: str, rate: float | None, sets: Mapping[str, Any], per_class: int
+) -> tuple[Draws, str]:
+    """Return how to draw each data set's splits, and what to tell the reader of their flips."""
+    if not isinstance(noise, str) or noise not in NOISES:
+        raise ValueError(f"noise must be a function or one of {', '.join(NOISES)}, not {noise!r}.")
+    rate = 0.2 if rate is None else rate
+    if not isinstance(rate, Real):
+        raise TypeError(f"rate must be one number, not {rate!r}. Call compare once for each rate.")
+    if not 0 <= rate < 1 or per_class - (flips := round(rate * per_class)) < MIN_POSITIVES:
+        raise ValueError(
+            f"rate must be a share that leaves at least {MIN_POSITIVES} labeled positives; "
+            f"got rate={rate} with per_class={per_class}."
+        )
+    draws: Draws = {
+        name: partial(draw_split, X, truth, noise=noise, rate=rate, per_class=per_class)
+        for name, (X, truth) in sets.items()
+    }
+    return draws, f"{flips} positives flipped ({noise} noise)"
+
+
+def _own_noise(
+    noise: Callable[[Any, np.ndarray], Any],
+    rate: float | None,
+    sets: Mapping[str, Any],
+    seeds: list[int],
+    per_class: int,
+) -> tuple[Draws, str]:
+    """Do as `_named_noise` does, for a function that gives the hardness."""
+    if rate is not None:
+        raise ValueError("A noise of your own sets the chance of each flip, so leave rate out.")
+    draws: Draws = {}
+    flips = []
+    for name, (X, truth) in sets.items():
+        hardness = _read_hardness(noise(X.copy(), truth.copy()), name, len(truth))
+        draws[name] = partial(
+            draw_split_by_hardness, X, truth, hardness=hardness, per_class=per_class
+        )
+        for seed in seeds:
+            if (left := np.sum(draws[name](seed).observed == 1)) < MIN_POSITIVES:
+                raise ValueError(
+                    f"On {name!r} with seed {seed}, noise leaves {left} labeled positives, and a "
+                    f"fit needs {MIN_POSITIVES}. Lower the hardness, or raise per_class."
+                )
+            flips.append(per_class - left)
+    return draws, f"{np.mean(flips):.1f} positives flipped on average (a noise of your own)"
+
+
+def _read_hardness(returned: Any, dataset: str, n_rows: int) -> np.ndarray:
+    hardness = np.asarray(returned)
+    numeric = hardness.dtype.kind in "biuf" and hardness.shape == (n_rows,)
+    if not numeric or not np.all((hardness >= 0) & (hardness <= 1)):
+        raise ValueError(
+            f"noise must return a probability from 0 to 1 for each of the {n_rows} rows of "
+            f"{dataset!r}, positive or not."
+        )
+    return hardness.astype(float)
 
 
 def _trial(key: dict[str, Any], method: Any, data: Split, known_prior: bool) -> dict[str, Any]:
@@ -138,7 +211,9 @@ def _trial(key: dict[str, Any], method: Any, data: Split, known_prior: bool) -> 
                 warnings.simplefilter("ignore", expected)
             if isinstance(method, str):
                 handling = "saw the labels before any was flipped" * METHODS[method].oracle
-                return key | score_method(method, data, seed, prior=prior) | {"handling": handling}
+                model = fit_method(method, data, seed, prior=prior)
+                scores = model.decision_function(data.X[data.unlabeled])
+                return key | data.measures(scores) | {"handling": handling}
             model = clone(method, safe=False)
             for parameter, value in {"prior": prior, "random_state": seed}.items():
                 if unset := [name for name, now in _named(model, parameter).items() if now is None]:
@@ -176,16 +251,16 @@ def _fit_estimator(unfitted: Any, data: Split) -> tuple[Any, str]:
 
 
 def _score_estimator(model: Any, data: Split) -> dict[str, float]:
-    """Score `predict` on the unlabeled rows, and the model's scores cut at the prior."""
+    """Score `predict` on the unlabeled rows, and the model's scores if it has any."""
     X, truth = data.X[data.unlabeled], data.truth[data.unlabeled]
     calls = np.asarray(model.predict(X))
     if calls.shape != truth.shape or not np.isin(calls, [1, 0, -1]).all():
         raise ValueError(f"predict must return 1 or 0 for each row, not {calls[:3].tolist()}.")
-    row = {"accuracy": np.nan, "accuracy_at_prior": np.nan}
+    row = dict.fromkeys(MEASURES, np.nan)
     if hasattr(model, "decision_function"):
-        row = data.accuracies(np.ravel(model.decision_function(X)))
+        row = data.measures(np.ravel(model.decision_function(X)))
     elif hasattr(model, "predict_proba"):
-        row = data.accuracies(np.reshape(model.predict_proba(X), (len(truth), -1))[:, -1])
+        row = data.measures(np.reshape(model.predict_proba(X), (len(truth), -1))[:, -1])
     return row | {"accuracy": 100 * float(np.mean((calls == 1) == truth))}
 
 
@@ -247,10 +322,14 @@ def _read_datasets(datasets: Any, pos_label: Any, per_class: int) -> dict[str, A
         datasets = {"data": datasets}
     if not datasets:
         raise ValueError("There is no data set to compare on.")
+    own = [name for name, data in datasets.items() if not isinstance(data, str)]
+    positive = pos_label if isinstance(pos_label, Mapping) else dict.fromkeys(own, pos_label)
+    if strangers := [name for name in positive if name not in own]:
+        raise ValueError(f"pos_label names {strangers}, but your own data sets are {own}.")
     sets = {}
     for name, data in datasets.items():
         try:
-            X, truth = load_benchmark(data) if isinstance(data, str) else _read(data, pos_label)
+            X, truth = _read(data, positive.get(name)) if name in own else load_benchmark(data)
             if (smaller := min(truth.sum(), (~truth).sum())) <= per_class:
                 raise ValueError(
                     f"its smaller class has {smaller} rows, so labeling {per_class} of each would "

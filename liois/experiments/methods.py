@@ -6,6 +6,14 @@ from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Any
 
+from liois.paper import AS_PRINTED
+
+#: The paper's own method, and our repair of it, which is the library's default.
+PRINTED, REPAIRED = "LIoIS as printed", "LIoIS"
+VERSIONS = [PRINTED, REPAIRED]
+#: Beside the paper's method, the book does not show ours under the bare name.
+SHOWN_AS = {REPAIRED: "LIoIS repaired"}
+
 
 @dataclass(frozen=True)
 class Method:
@@ -27,7 +35,9 @@ class Method:
 
 
 METHODS = {
-    "LIoIS": Method("liois:LIoISClassifier", {"solver": "cvxpy"}),
+    REPAIRED: Method("liois:LIoISClassifier", {"solver": "cvxpy"}),
+    # The ramp takes several programs for one fit, so they go to LIBSVM.
+    PRINTED: Method("liois:LIoISClassifier", {**AS_PRINTED, "solver": "fast"}),
     "LIBSVM": Method("liois.baselines:TunedSVM"),
     "IW": Method("liois.baselines:IW"),
     "eIW": Method("liois.baselines:IW", {"rates": "estimated"}),
@@ -42,6 +52,7 @@ METHODS = {
     "Ramp SVM": Method("liois.baselines:RampSVM"),
     "Default SVM": Method("liois.baselines:DefaultSVM"),
     "SVM + prior": Method("liois.baselines:PriorSVM"),
+    "Weighted SVM": Method("liois.baselines:WeightedSVM"),
     "Random forest": Method("liois.baselines:RandomForest"),
     "SVM on clean labels": Method("liois.baselines:DefaultSVM", oracle=True),
     # The paper's protocols draw the labeled rows class by class.

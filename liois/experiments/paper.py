@@ -26,6 +26,7 @@ TABLE1 = {
 
 #: The columns of Table 2, in the paper's order.
 TABLE2_METHODS = ["LIBSVM", "IW", "S4VM", "LSSC", "ROSSEL", "SIIS", "PUIW", "LIoIS"]
+TABLE2_RIVALS = TABLE2_METHODS[:-1]
 
 #: The last row of Table 2: the wins, ties and losses of LIoIS against each method.
 TABLE2_RECORD = {

@@ -1,10 +1,11 @@
 """The paper's benchmark protocol: one split, and how a method is scored on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 from liois.datasets import load, observe
 from liois.experiments.methods import METHODS, build_method
@@ -25,11 +26,14 @@ class Split:
         What a method sees: 1, 0, or NaN for unlabeled.
     truth : ndarray of shape (n_rows,)
         Whether each row is truly positive. For scoring, and for references marked as oracles.
+    hardness : ndarray of shape (n_rows,), optional
+        Each row's chance of being flipped if it is a labeled positive, where the noise gave one.
     """
 
     X: np.ndarray
     observed: np.ndarray
     truth: np.ndarray
+    hardness: np.ndarray | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         observed, truth = np.asarray(self.observed, dtype=float), np.asarray(self.truth)
@@ -66,12 +70,34 @@ class Split:
         cuts = {"accuracy": 0.0, "accuracy_at_prior": np.quantile(scores, 1 - self.prior)}
         return {name: 100 * float(np.mean((scores > cut) == truth)) for name, cut in cuts.items()}
 
+    def measures(self, scores: np.ndarray) -> dict[str, float]:
+        """Return the `accuracies`, and the ``auc`` in per cent, which no threshold affects."""
+        accuracies = self.accuracies(scores)
+        return accuracies | {"auc": 100 * roc_auc_score(self.truth[self.unlabeled], scores)}
+
 
 def draw_split(X: Any, truth: np.ndarray, seed: int, **protocol: Any) -> Split:
-    """Label rows as `liois.datasets.observe` does, and shuffle them, as they may be sorted."""
-    observed = observe(X, np.where(truth, 1, -1), seed=seed, **protocol)
+    """Label rows as `liois.datasets.observe` does."""
+    return _shuffled(X, observe(X, np.where(truth, 1, -1), seed=seed, **protocol), truth)
+
+
+def draw_split_by_hardness(
+    X: Any, truth: np.ndarray, seed: int, hardness: np.ndarray, per_class: int = 50
+) -> Split:
+    """Label the rows that `draw_split` would, and flip each positive with its own probability."""
+    observed = observe(X, np.where(truth, 1, -1), rate=0, seed=seed, per_class=per_class)
+    missed = np.random.default_rng([seed, 1]).random(len(truth)) < hardness
+    observed[missed & (observed == 1)] = 0
+    return _shuffled(X, observed, truth, hardness)
+
+
+def _shuffled(
+    X: Any, observed: np.ndarray, truth: np.ndarray, hardness: np.ndarray | None = None
+) -> Split:
+    """Make a split in a fixed random order, since some data sets are sorted by class."""
     order = np.random.default_rng(0).permutation(len(truth))
-    return Split(X.take(order, axis=0), observed[order], truth[order])
+    hardness = None if hardness is None else hardness[order]
+    return Split(X.take(order, axis=0), observed[order], truth[order], hardness=hardness)
 
 
 @lru_cache(maxsize=1)  # consecutive trials mostly share their data set

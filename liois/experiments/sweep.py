@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from liois import risks
+from liois.experiments.methods import REPAIRED
 from liois.experiments.protocol import Split, fit_method
 from liois.paper.pu_step import minimise_unbiased
 
 
-def fit_terms(data: Split, seed: int, **settings: Any) -> Any:
+def fit_terms(data: Split, seed: int, method: str = REPAIRED, **settings: Any) -> Any:
     """Fit LIoIS for the sake of its features and its two risks, which do not depend on gamma."""
-    return fit_method("LIoIS", data, seed, gamma=0.0, solver="fast", **settings)
+    return fit_method(method, data, seed, gamma=0.0, solver="fast", **settings)
 
 
 def sweep(

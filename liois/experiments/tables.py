@@ -62,6 +62,25 @@ def leads(trials: pd.DataFrame, reference: str) -> pd.DataFrame:
     return trials.drop(columns=reference).rsub(trials[reference], axis=0)
 
 
+def over_sets(trials: pd.DataFrame, reference: str) -> pd.DataFrame:
+    """Test the lead of `reference` over each other method with the data set as the unit.
+
+    Returns the number of sets on which it is ``ahead``, and the ``p`` of Wilcoxon's two-sided
+    signed-rank test. Unlike the error of `overall`, this speaks about other data sets.
+    """
+    by_set = set_means(leads(trials, reference)).round(6)
+    p = {name: stats.wilcoxon(lead).pvalue if lead.any() else 1.0 for name, lead in by_set.items()}
+    return pd.DataFrame({"ahead": (by_set > 0).sum(), "p": p})
+
+
+def spell_overall(trials: pd.DataFrame, sign: str = "") -> pd.Series:
+    """Spell each column's `overall` mean ± error; ``sign="+"`` shows a plus too."""
+    spelt = overall(trials).apply(
+        lambda column: f"{column['mean']:{sign}z.1f} ± {column['error']:.1f}", axis=1
+    )
+    return spelt.str.replace("-", "−")
+
+
 def outcomes(trials: pd.DataFrame, reference: str) -> pd.DataFrame:
     """Give `reference` a "win", "tie" or "loss" against each other method, on each data set.
 

@@ -1,6 +1,6 @@
 """The algorithm of Zhang, Zhao, Jiang and Zhou (KDD 2019)."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from liois import risks
 from liois._internal.arguments import check_choice
 from liois.base import choose_fallback
 from liois.features.sampling import deal_folds, in_blocks
-from liois.losses import get_loss
+from liois.losses import LOSSES, get_loss
 from liois.paper import pu_step
 from liois.paper.mixture import MixedRiskClassifier
 from liois.paper.weights import OfRows, Weights, estimate_weights, ones
@@ -28,6 +28,13 @@ SWITCHES: dict[str, tuple[Any, Any]] = {
     "correct_pu": (False, True),
 }
 TO_THE_LETTER = {name: choices[0] for name, choices in SWITCHES.items()}
+# The paper's method. What it leaves open is chosen by the study `printed_settings`.
+AS_PRINTED = {
+    **TO_THE_LETTER,
+    "loss": replace(LOSSES["ramp"], penalty_scale=0.005),
+    "width": 1.4,
+    "gamma": (0.0, 0.1, 0.2),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +50,7 @@ class _Terms:
 
 @dataclass(eq=False, repr=False)
 class LIoISClassifier(MixedRiskClassifier):
-    """Learning from incomplete and inaccurate supervision, as the paper describes it.
+    """Learning from incomplete and inaccurate supervision: the paper's method, and our repair.
 
     The positives are split in two. One half and the unlabeled rows give a PU model, whose
     pseudo-labels yield the weights of the oIS risk on the other half and the negatives. The
@@ -56,15 +63,18 @@ class LIoISClassifier(MixedRiskClassifier):
     ``CapWarning``. A missing value becomes its column's median, with a flag beside it.
 
     Six defaults depart from the letter of the paper, each through one of the switches from
-    ``pu_form`` to ``clip_weights``. ``LIoISClassifier(**liois.paper.TO_THE_LETTER)`` undoes all.
+    ``pu_form`` to ``clip_weights``; ``liois.paper.TO_THE_LETTER`` holds their other settings.
+    ``LIoISClassifier(**liois.paper.AS_PRINTED)`` is the paper's own method: it undoes all six,
+    and has the ramp loss, with the width, ridge and values of ``gamma`` that suit it.
 
     Parameters
     ----------
     prior : float, optional
         The share of positives among the unlabeled rows. By default it is estimated by
         :func:`liois.priors.estimate_prior`.
-    gamma : float or "cv", default="cv"
-        The weight of the PU term, from 0 to 1, or chosen by cross-validation.
+    gamma : float, list of float or "cv", default="cv"
+        The weight of the PU term, from 0 to 1, or the values for cross-validation to choose
+        among. ``"cv"`` stands for 0, 0.1, 0.2, 0.4, 0.7 and 1.
     loss : {"logistic", "ramp", "squared", "double_hinge"} or Loss, default="logistic"
         The loss. One of your own must be convex and ``linear_odd``, and have ``derivatives``.
         With ``pu_form="paper"`` any convex loss will do, ``"hinge"`` among them.

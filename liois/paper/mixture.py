@@ -1,7 +1,7 @@
 """What the paper's and the journal's classifiers share: a kernel model of two mixed risks."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -34,7 +34,7 @@ class MixedRiskClassifier(PartialLabelClassifier):
     A subclass sets ``prior_`` and builds the two terms. ``LIoISClassifier`` explains the settings.
     """
 
-    gamma: float | str = "cv"
+    gamma: float | str | Sequence[float] = "cv"
     loss: str | Loss = "logistic"
     solver: str = "cvxpy"
     kernel: str = "gaussian"
@@ -112,8 +112,9 @@ class MixedRiskClassifier(PartialLabelClassifier):
         scores with the zero-one loss. Folds are stratified by ``kinds``.
         """
         self.gamma_scores_: dict[float, float] = {}
-        if self.gamma != "cv":
-            self.gamma_ = float(self.gamma)
+        gammas = self._candidate_gammas()
+        if len(gammas) == 1:
+            self.gamma_ = gammas[0]
             return
         n_folds = min(self.cv, int(np.sum(observed > 0)))
         kinds = observed if kinds is None else kinds
@@ -122,11 +123,11 @@ class MixedRiskClassifier(PartialLabelClassifier):
             rows = np.flatnonzero(observed == kind)
             if len(rows) - np.bincount(folds[rows]).max() < needed:
                 folds[rows[:needed]] = -1  # too few to spare: these train in every fold
-        held_out = {gamma: np.zeros(len(features)) for gamma in GAMMAS}
-        starts = dict.fromkeys(GAMMAS)
+        held_out = {gamma: np.zeros(len(features)) for gamma in gammas}
+        starts = dict.fromkeys(gammas)
         for fold in range(n_folds):
             labeled_term, unlabeled_term = terms(folds != fold)
-            for gamma in GAMMAS:
+            for gamma in gammas:
                 risk = risks.liois(labeled_term, unlabeled_term, gamma)
                 starts[gamma] = solution = pu_step.minimise_unbiased(
                     risk, features, self.loss, self.penalty_, start=starts[gamma]
@@ -134,7 +135,18 @@ class MixedRiskClassifier(PartialLabelClassifier):
                 held_out[gamma][folds == fold] = solution.scores(features[folds == fold])
         # Rounded, so that a tie goes to the smaller gamma on every machine.
         self.gamma_scores_ = {at: round(error(g, "zero_one"), 12) for at, g in held_out.items()}
-        self.gamma_ = min(GAMMAS, key=self.gamma_scores_.__getitem__)
+        self.gamma_ = min(gammas, key=self.gamma_scores_.__getitem__)
+
+    def _candidate_gammas(self) -> list[float]:
+        """Return the values that ``gamma`` allows, smallest first."""
+        if isinstance(self.gamma, str) and self.gamma == "cv":
+            return list(GAMMAS)
+        given = np.array(self.gamma, dtype=object, ndmin=1).tolist()
+        if not given or not all(isinstance(at, Real) and 0 <= float(at) <= 1 for at in given):
+            raise ValueError(
+                f"gamma must be 'cv', a number from 0 to 1 or a list of them, not {self.gamma!r}."
+            )
+        return sorted({float(at) for at in given})
 
     def _solve(self, labeled_term: Risk, unlabeled_term: Risk, features: np.ndarray) -> None:
         self.risk_ = risks.liois(labeled_term, unlabeled_term, self.gamma_)
@@ -179,10 +191,7 @@ class MixedRiskClassifier(PartialLabelClassifier):
         check_number(self.width, "width", 0)
         if self.penalty != "auto":
             check_number(self.penalty, "penalty, if not 'auto',", 0)
-        if self.gamma != "cv" and not (
-            isinstance(self.gamma, Real) and 0 <= float(self.gamma) <= 1
-        ):
-            raise ValueError(f"gamma must be 'cv' or a number from 0 to 1, not {self.gamma!r}.")
+        self._candidate_gammas()
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

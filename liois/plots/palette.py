@@ -15,6 +15,7 @@ ROLES = {
 
 METHODS = {
     "LIoIS": "#D55E00",
+    "LIoIS as printed": "#7A2E00",
     "Auto": "#0072B2",
     # The paper's comparison methods
     "LIBSVM": "#999933",
@@ -35,6 +36,7 @@ METHODS = {
     # What a practitioner would try first
     "Default SVM": "#888888",
     "SVM + prior": "#E69F00",
+    "Weighted SVM": "#997700",
     "Random forest": "#117733",
     "Logistic regression": "#77AADD",
     "Size": "#663333",

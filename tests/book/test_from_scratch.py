@@ -14,8 +14,13 @@ CELLS = [
     if cell.cell_type == "code"
 ]
 SCRATCH, AGAINST_LIBRARY = (cell.source for cell in CELLS[:2])
-LOSS, RIDGE = "return cp.logistic(-z)", "0.003 / 2 * cp.sum_squares(beta)"
+LOSS, PU_LOSS = (f"def {name}(z):\n    return cp.logistic(-z)" for name in ("loss", "pu_loss"))
+RIDGE, PU_RIDGE = (f"{strength} / 2 * cp.sum_squares(beta)" for strength in (0.003, 0.009))
 LIBRARY_SEED = np.random.RandomState(0).randint(2**31 - 1)
+
+
+def losses(form, lines=(LOSS, PU_LOSS)):
+    return {line: line.replace("cp.logistic(-z)", form) for line in lines}
 
 
 def run(edits, names):
@@ -36,10 +41,13 @@ def library(names, **settings):
     ("edits", "settings"),
     [
         ({}, {}),
-        ({LOSS: "return cp.maximum(-z, 0, (1 - z) / 2)"}, {"loss": "double_hinge"}),
+        (losses("cp.maximum(-z, 0, (1 - z) / 2)"), {"loss": "double_hinge"}),
         # Four times the library's squared loss, so its odd part has another slope.
-        ({LOSS: "return cp.square(1 - z)"}, {"loss": "squared", "penalty": 0.003 / 4}),
-        ({"0.003": "0.02", "gamma = 0.3": "gamma = 0.8"}, {"penalty": 0.02, "gamma": 0.8}),
+        (losses("cp.square(1 - z)"), {"loss": "squared", "penalty": 0.003 / 4}),
+        (
+            {"0.003": "0.02", "0.009": "0.06", "gamma = 0.3": "gamma = 0.8"},
+            {"penalty": 0.02, "gamma": 0.8},
+        ),
     ],
 )
 def test_an_edit_gives_the_librarys_model(edits, settings):
@@ -50,8 +58,7 @@ def test_an_edit_gives_the_librarys_model(edits, settings):
 
 
 def test_the_exercises_hinge_model_is_the_weighted_svm():
-    hinges = {"loss(g[P1])": "cp.pos(1 - g[P1])", "loss(-g[N])": "cp.pos(1 + g[N])"}
-    names = run({"gamma = 0.3": "gamma = 0", **hinges}, {})
+    names = run({"gamma = 0.3": "gamma = 0", **losses("cp.pos(1 - z)", [LOSS])}, {})
     model = library(names)
     phi = model.feature_map(names["X"])
     svm = minimise(model.ois_risk_, phi, "hinge", 0.003, solver="fast")
@@ -60,7 +67,7 @@ def test_the_exercises_hinge_model_is_the_weighted_svm():
 
 def test_the_exercises_change_of_weights_is_the_relabelling_risk():
     more = "ois_risk += (1 - seen) * cp.mean(cp.multiply(1 - sigma_minus[N], loss(g[N])))"
-    last = "return (1 - gamma)"
+    last = "pu_term = "
     names = run({"sigma_plus[P1]": "1", last: f"{more}\n        {last}"}, {})
     model = library(names)
     samples = model.ois_risk_.positive > 0, names["y"] == 0
@@ -73,13 +80,13 @@ def test_the_exercises_change_of_weights_is_the_relabelling_risk():
 @pytest.mark.parametrize(
     ("edits", "reason"),
     [
-        ({LOSS: "return cp.pos(1 - z)"}, "use the double hinge"),
-        ({LOSS: "return cp.exp(-z)"}, "straight line"),
-        ({LOSS: "return cp.logistic(z)"}, "a right answer"),
-        ({LOSS: "return cp.square(z)"}, "a right answer"),
-        ({RIDGE: "0.003 * cp.norm1(beta)"}, "stronger penalty"),
-        ({RIDGE: f"-{RIDGE}"}, "Not convex"),
-        ({"gamma = 0.3": "gamma = 1.5"}, "no weight may be negative"),
+        (losses("cp.pos(1 - z)", [LOSS]), "Step 6.*use the double hinge"),
+        (losses("cp.exp(-z)", [PU_LOSS]), "Step 3.*straight line"),
+        (losses("cp.logistic(z)", [PU_LOSS]), "Step 3.*a right answer"),
+        (losses("cp.square(z)", [LOSS]) | {"gamma = 0.3": "gamma = 0"}, "Step 6.*a right answer"),
+        ({PU_RIDGE: "0.009 * cp.norm1(beta)"}, "Step 3.*stronger penalty"),
+        ({RIDGE: f"-{RIDGE}"}, "Step 6: not convex"),
+        ({"gamma = 0.3": "gamma = 1.5"}, "Step 6.*no negative weight"),
     ],
 )
 def test_a_program_with_no_right_answer_is_refused(edits, reason):
@@ -87,9 +94,17 @@ def test_a_program_with_no_right_answer_is_refused(edits, reason):
         run(edits, {})
 
 
+@pytest.mark.parametrize(
+    "edits", [{RIDGE: "0.003 * cp.norm1(beta)"}, {PU_RIDGE: "0.06 * cp.norm1(beta)"}]
+)
+def test_a_lasso_that_holds_the_scores_gives_a_good_model(edits):
+    names = run(edits, {})
+    assert np.mean((names["scores"] > 0) == names["truth"]) > 0.85
+
+
 def test_the_comparison_runs_and_agrees_after_a_refusal(capsys):
     names = {}
     with pytest.raises(ValueError):
-        run({LOSS: "return cp.pos(1 - z)"}, names)
+        run(losses("cp.pos(1 - z)"), names)
     exec(AGAINST_LIBRARY, names)
     assert capsys.readouterr().out.count("differ by at most 0.00") == 3

@@ -1,6 +1,8 @@
 """The README repeats the book's headline, and must not drift from it."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import nbformat
@@ -20,18 +22,20 @@ def figures(opening):
 
 def test_its_percentages_are_the_stored_results():
     means = load_results("table2", BOOK / "results").groupby("method")["accuracy"].mean()
-    conditions = load_results("auto_conditions", BOOK / "results")
-    expected = [
-        means["LIoIS"],
-        paper.table2().query("method == 'LIoIS'")["mean"].mean(),
-        means["SVM + prior"],
-        means["Auto"],
-        conditions.query("method == 'Auto' and condition == 'no prior'")["accuracy"].mean(),
-    ]
-    # The first two have two decimals, so that they subtract to the miss.
-    shown = [f"{value:.{2 if place < 2 else 1}f}" for place, value in enumerate(expected)]
-    assert figures("The means are over") == shown
-    assert re.findall(r"([\d.]+) points short", README) == [f"{expected[1] - expected[0]:.1f}"]
+    printed, repaired, moved = means[["LIoIS as printed", "LIoIS", "SVM + prior"]]
+    reported = paper.table2().query("method == 'LIoIS'")["mean"].mean()
+    expected = f"{printed:.2f} {reported:.2f} {repaired - printed:.1f} {repaired:.2f} {moved:.2f}"
+    assert figures("- **As printed") == expected.split()
+
+
+def test_its_example_finds_the_model_by_cvxpy_within_the_papers_library():
+    example = re.search(r"(?s)```python\n(.*?)```", README)[1]
+    files = "(m.__file__ for name, m in sys.modules.items() if name.partition('.')[0] == 'liois')"
+    code = f"{example}\nimport sys\nprint(*{files}, sep='\\n')"
+    same, *loaded = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
+    library = [Path(file) for file in loaded if Path(file).parent.name != "datasets"]
+    assert same == "True" and "under 3,000 lines" in README
+    assert sum(len(file.read_text("utf-8").splitlines()) for file in library) < 3000
 
 
 def test_its_figures_on_raw_tables_are_the_stored_results():

@@ -6,6 +6,7 @@ from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LinearRegression
+from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
@@ -52,10 +53,11 @@ def fits():
     "data", ["wdbc", (X, Y), (X.tolist(), Y > 0), (FRAME, "sick"), (FRAME.iloc[:, :-1], FRAME.sick)]
 )
 def test_every_form_of_a_benchmark_gives_the_stored_table_2(data):
-    rivals = ["SVM + prior", "PU (negatives dropped)"]
+    rivals = ["Weighted SVM", "PU (negatives dropped)"]
     trials = compare({"Spy": Spy(), "Mine": PriorSVM()}, {"wdbc": data}, rivals=rivals).trials
     stored = load_results("table2").set_index(["dataset", "method", "seed"])
     trials = trials[2:].replace({"Mine": "SVM + prior"}).set_index(stored.index.names)
+    trials = trials.drop(columns="auc")
     np.testing.assert_allclose(trials, stored.loc[trials.index, trials.columns], rtol=1e-8)
 
 
@@ -121,6 +123,46 @@ def test_pos_label_picks_the_class_that_is_flipped():
     assert not swapped.equals(compare(GaussianNB(), (X, Y)).trials)
 
 
+def test_each_data_set_may_have_its_own_pos_label():
+    words = FRAME.assign(sick=np.where(Y > 0, "ill", "well"))
+    sets = {"words": (words, "sick"), "swapped": (X, Y), "usual": (X, Y)}
+    given = compare(GaussianNB(), sets, pos_label={"words": "ill", "swapped": -1})
+    expected = compare(GaussianNB(), {"words": (X, Y), "swapped": (X, -Y), "usual": (X, Y)})
+    pd.testing.assert_frame_equal(given.trials, expected.trials)
+
+
+def test_a_noise_of_your_own_flips_each_positive_with_its_own_chance():
+    seen = []
+
+    class Recorder(Spy):
+        def fit(self, X, y):
+            seen.append(X.assign(label=y).dropna())
+
+    # By position in the data as given, which the protocol shuffles.
+    hardness = np.array([0, 0.3, 1])[np.arange(len(X)) % 3]
+    result = compare(Recorder(), (FRAME, "sick"), noise=lambda X, positive: hardness, seeds=30)
+    rows = pd.concat(seen)
+    positives = rows[Y[rows.index] > 0]
+    missed = 1 - positives["label"].groupby(hardness[positives.index]).mean()
+    assert missed[0] == 0 and missed[1] == 1 and missed[0.3] == pytest.approx(0.3, abs=0.06)
+    assert len(positives) == 30 * 50 and not rows[Y[rows.index] < 0]["label"].any()
+    assert f"{(positives['label'] == 0).sum() / 30:.1f} positives flipped" in result.notes[0]
+
+
+def test_the_table_ends_with_the_other_measures_and_can_show_each():
+    result, data = compare({"Bayes": GaussianNB(), "Spy": Spy()}), split("wdbc", 0)
+    blank, trials = data.unlabeled, result.trials.query("method == 'Bayes'")
+    scores = GaussianNB().fit(data.X[~blank], data.observed[~blank]).predict_proba(data.X[blank])
+    assert trials["auc"][0] == pytest.approx(100 * roc_auc_score(data.truth[blank], scores[:, 1]))
+    auc, cut = (f"{trials[measure].mean():.1f}" for measure in ("auc", "accuracy_at_prior"))
+    shown = result.to_markdown().replace(" ", "")
+    assert f"|Accuracycutattheprior,mean|{cut}|n/a|\n|AUC,mean|{auc}|n/a|" in shown
+    assert f"|wdbc|**{auc}**" in result.to_markdown("auc").replace(" ", "")
+    assert result.plot("auc").axes[0].containers[0][0].get_xdata()[0] == trials["auc"].mean()
+    with pytest.raises(ValueError, match="Spy has no auc"):
+        Comparison(result.trials, "Spy").to_latex("auc")
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
@@ -134,7 +176,16 @@ def test_pos_label_picks_the_class_that_is_flipped():
         ({"seeds": [1, 1, 2]}, "seeds"),
         ({"rate": 20}, "rate"),
         ({"rate": np.nan}, "rate"),
+        ({"rate": [0.1, 0.3]}, "rate must be one number"),
         ({"noise": "random"}, "noise"),
+        ({"noise": np.zeros(569)}, "noise must be a function"),
+        ({"noise": lambda X, positive: 0.3 * positive, "rate": 0.2}, "leave rate out"),
+        ({"noise": lambda X, positive: 2 * positive}, "probability from 0 to 1"),
+        ({"noise": lambda X, positive: X[positive, 0] * 0}, "each of the 569 rows of 'mine'"),
+        ({"noise": lambda X, positive: np.full(len(X), np.nan)}, "probability"),
+        ({"noise": lambda X, positive: None}, "probability"),
+        ({"noise": lambda X, positive: positive}, "'mine' with seed 0, noise leaves 0"),
+        ({"data": (X, Y), "pos_label": {"mien": 1}}, r"pos_label names \['mien'\]"),
         ({"per_class": 212}, "smaller class has 212 rows"),
         ({"datasets": []}, "no data set"),
         ({"data": "iris"}, "Unknown data set"),

@@ -15,8 +15,11 @@ from liois.experiments import (
     split,
     study_names,
 )
-from liois.experiments.protocol import Split
-from liois.experiments.studies import benchmarks, gap, sensitivity
+from liois.experiments.protocol import Split, draw_split_by_hardness, load_benchmark
+from liois.experiments.studies import benchmarks, gap, sensitivity, threshold
+from liois.experiments.sweep import fit_terms
+from liois.losses import LOSSES
+from liois.paper import AS_PRINTED
 
 
 @pytest.mark.parametrize("name", study_names())
@@ -117,3 +120,39 @@ def test_agreement_with_print_allows_for_the_printed_scatter():
     trials = pd.DataFrame({seed: cells["mean"] + 1 + 0.01 * seed for seed in range(10)}).stack()
     # With no scatter of ours, a point is within t = 2.26 standard errors above a deviation of 1.46.
     assert list(paper.agreement(trials)) == list(cells["deviation"] > 1.46)
+
+
+def test_the_papers_method_has_the_settings_that_won_on_the_development_seeds():
+    rows = load_results("printed_settings")
+    assert rows["seed"].min() >= 100
+    winner, _ = rows.groupby(["variant", "gamma"])["accuracy"].mean().idxmax()
+    ridge = AS_PRINTED["loss"].penalty_scale / LOSSES["ramp"].penalty_scale
+    assert sensitivity.CANDIDATES[winner] == {"width": AS_PRINTED["width"], "ridge": ridge}
+    assert winner == sensitivity.CROSS_VALIDATED
+    largest = sensitivity.accuracy_by_largest_gamma(rows).idxmax()
+    assert AS_PRINTED["gamma"] == tuple(g for g in sensitivity.GAMMAS if g <= largest)
+
+
+def test_the_blind_spot_holds_every_flip_and_alternates():
+    even, odd = (threshold.blind_split("wdbc", seed) for seed in (100, 101))
+    assert np.all(even.hardness + odd.hardness == threshold.MISSED)
+    for data in (even, odd):
+        flipped = data.truth & (data.observed == 0)
+        assert flipped.any() and data.hardness[flipped].all()
+
+
+@pytest.mark.parametrize("weighting", ["Known hardness", "True weights"])
+def test_over_the_flips_an_oracles_risk_averages_to_the_clean_one(weighting):
+    X, truth = load_benchmark("house")
+    data = draw_split_by_hardness(X, truth, 100, 0.6 * (X[:, 0] > X[:, 0].mean()))
+    model, rng = fit_terms(data, 100), np.random.default_rng(0)
+    g, logistic = rng.normal(1, 1, len(X)), LOSSES["logistic"]
+
+    def risk(name):
+        missed = (data.clean == 1) & (rng.random(len(X)) < data.hardness)
+        drawn = replace(data, observed=np.where(missed, 0, data.clean))
+        return threshold.weightings(model, drawn)[name](g, logistic)
+
+    clean = risk("Clean labels")
+    assert np.mean([risk(weighting) for _ in range(300)]) == pytest.approx(clean, abs=0.005)
+    assert np.mean([risk("No weights") for _ in range(30)]) > clean + 0.05

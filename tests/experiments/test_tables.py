@@ -62,3 +62,12 @@ def test_missing_and_repeated_trials_are_refused(rows):
         tables.by_trial(rows[1:])
     with pytest.raises(ValueError, match="duplicate"):
         tables.by_trial(pd.concat([rows, rows[:1]]))
+
+
+def test_the_test_over_sets_counts_sets_and_not_seeds():
+    index = pd.MultiIndex.from_product([list("abcdef"), range(50)], names=["dataset", "seed"])
+    lead = np.repeat([1.0, 2, 3, 4, 5, 6], 50)
+    trials = pd.DataFrame({"ours": lead, "worse": 0.0, "same": lead}, index)
+    tests = tables.over_sets(trials, "ours")
+    assert tests["ahead"].tolist() == [6, 0]
+    assert tests["p"].tolist() == pytest.approx([2 / 2**6, 1])  # six coins that fall alike

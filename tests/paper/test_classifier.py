@@ -86,6 +86,9 @@ def test_cross_validation_is_not_fooled_by_a_model_that_memorises_noise(base_cas
     [
         {"gamma": 1.5},
         {"gamma": "auto"},
+        {"gamma": []},
+        {"gamma": [0.1, 2]},
+        {"gamma": None},
         {"loss": "hinge"},
         {"solver": "newton"},
         {"kernel": "poly"},
@@ -156,3 +159,10 @@ def test_an_empty_column_and_a_gap_first_seen_in_new_rows_are_taken(base_case):
     X, y, _ = base_case()
     model = quick().fit(np.c_[X, np.full(len(X), np.nan)], y)
     assert model.predict([[2, np.nan, np.nan], [np.nan, -2, np.nan]]).tolist() == [1, 0]
+
+
+def test_a_list_of_gammas_is_cross_validated_as_the_default_ones_are(base_case):
+    X, y, _ = base_case()
+    every, some = (quick(gamma=gamma, cv=3).fit(X, y) for gamma in ("cv", [0.7, 0.1]))
+    assert some.gamma_scores_ == {at: every.gamma_scores_[at] for at in (0.1, 0.7)}
+    assert some.gamma_ == min([0.1, 0.7], key=every.gamma_scores_.get)

@@ -3,12 +3,10 @@
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
-from sklearn.preprocessing import MinMaxScaler
-from sklearn.svm import SVC
 
 from liois.datasets import BENCHMARKS, load
 from liois.experiments import paper
-from liois.experiments.methods import METHODS, PEERS, build_method
+from liois.experiments.methods import METHODS, PEERS, PRINTED, build_method
 from liois.experiments.protocol import SEEDS, benchmark_trial, split
 from liois.experiments.study import Study, grid
 
@@ -27,8 +25,11 @@ TABLE2 = Study(
     benchmark_trial,
     grid(dataset=BENCHMARKS, method=METHODS, seed=SEEDS),
     settings={"noise": "graded", "rate": 0.2},
-    # S4VM's search is discrete, so another processor's rounding can send it elsewhere.
-    live=grid(dataset=["diabetes"], method=[m for m in METHODS if m != "S4VM"], seed=[0]),
+    # Another processor's rounding can turn S4VM's discrete search, and move where ROSSEL's
+    # L-BFGS stops. Their accuracies are still checked.
+    live=grid(
+        dataset=["diabetes"], method=[m for m in METHODS if m not in ("S4VM", "ROSSEL")], seed=[0]
+    ),
 )
 
 
@@ -36,11 +37,10 @@ def prior_only_trial(dataset: str, method: str, seed: int) -> dict[str, float]:
     """Score a rival that is told the prior and sees no unlabeled row, not even to scale columns."""
     data = split(dataset, seed)
     X, y, unseen = data.X[~data.unlabeled], data.observed[~data.unlabeled], data.X[data.unlabeled]
-    weights = np.where(y == 1, data.prior / y.mean(), (1 - data.prior) / (1 - y.mean()))
+    model = build_method(method, prior=data.prior, random_state=seed)
     if method == "Weighted SVM":
-        scale = MinMaxScaler().fit(X).transform
-        return data.accuracies(SVC().fit(scale(X), y, weights).decision_function(scale(unseen)))
-    model = build_method(method, random_state=seed)
+        return data.accuracies(model.fit(X, y).decision_function(unseen))
+    weights = np.where(y == 1, data.prior / y.mean(), (1 - data.prior) / (1 - y.mean()))
     # Scores on the training rows are overconfident, and would give the rival a poor threshold.
     held_out = cross_val_predict(model, X, y, cv=5, method="decision_function")
     platt = LogisticRegression().fit(held_out[:, None], y, 1e3 * weights)  # next to no ridge
@@ -58,7 +58,7 @@ PRIOR_ONLY = Study(
 
 COARSE_RATES = [step / 10 for step in range(6)]
 RATES = sorted({*paper.FIGURE3_RATES, *COARSE_RATES})
-REWEIGHTING = [*paper.FIGURE3_METHODS, "eIW"]
+REWEIGHTING = [PRINTED, *paper.FIGURE3_METHODS, "eIW"]
 ADDED = ["Default SVM", "SVM + prior", "Auto", *PEERS]
 
 

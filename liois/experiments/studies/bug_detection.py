@@ -22,6 +22,7 @@ from liois.experiments.bugs import (
     most_checked,
     rank_code,
 )
+from liois.experiments.methods import PRINTED, VERSIONS
 from liois.experiments.protocol import SEEDS
 from liois.experiments.studies.benchmarks import describe
 from liois.experiments.study import Study, grid
@@ -53,9 +54,13 @@ BUG_PROFILES = Study(
 
 TOP_KS = range(5, 51, 5)
 READINGS = ["random", "most checked"]
-PAPERS_METHODS = ["LIoIS", "LSSC", "SIIS"]
+PAPERS_METHODS = [*VERSIONS, "LSSC", "SIIS"]
 RANKERS = [*PAPERS_METHODS, "Auto", *SUPERVISED, "Size", "Chance"]
 WITHHELD = {"no unlabeled": "unlabeled", "no clean": "clean"}
+CHANGES: dict[str, dict[str, Any]] = {
+    "raw metrics": {"logged": False},
+    "gamma up to 1": {"gamma": "cv"},
+}
 
 
 def rank(dataset: str, reading: str, variant: str, method: str, seed: int) -> dict[str, float]:
@@ -66,7 +71,7 @@ def rank(dataset: str, reading: str, variant: str, method: str, seed: int) -> di
     with warnings.catch_warnings():
         if variant in WITHHELD:  # the fallback is what these variants measure
             warnings.simplefilter("ignore", FallbackWarning)
-        scores, model = rank_code(method, code, split, seed, logged=variant != "raw metrics")
+        scores, model = rank_code(method, code, split, seed, **CHANGES.get(variant, {}))
 
     tested, buggy = scores[split.test], code.buggy[split.test]
     row = {"auc": roc_auc_score(buggy, tested)}
@@ -74,7 +79,7 @@ def rank(dataset: str, reading: str, variant: str, method: str, seed: int) -> di
     if code.followed_up.any():
         buggy_later = code.facts["later_bugs"].to_numpy()[code.followed_up] > 0
         row |= {f"later_{k}": hits(scores[code.followed_up], buggy_later, k) for k in TOP_KS}
-    if method == "LIoIS":
+    if method in VERSIONS:
         row["gamma"] = model.gamma_
     return {column: round(value, 4) for column, value in row.items()}
 
@@ -91,7 +96,8 @@ BUG_RANKING = Study(
     + plan(BUG_SETS, READINGS, "raw metrics", PAPERS_METHODS)
     # Do the unlabeled rows make up for a biased choice of clean rows, or can they replace it?
     + plan(BUG_SETS, ["most checked"], "no unlabeled", [*PAPERS_METHODS, "Auto"])
-    + plan(BUG_SETS, ["most checked"], "no clean", ["LIoIS", "Auto", *SUPERVISED])
+    + plan(BUG_SETS, ["most checked"], "no clean", [*VERSIONS, "Auto", *SUPERVISED])
+    + plan(BUG_SETS, ["most checked"], "gamma up to 1", [PRINTED])
     + plan(["kc1"], ["random"], "standard", RANKERS),
     settings=SETTINGS,
 )
@@ -108,6 +114,6 @@ def suspects(dataset: str, method: str, seed: int) -> pd.DataFrame:
 BUG_SUSPECTS = Study(
     "Figure 5: the top suspects by name",
     suspects,
-    grid(dataset=BUG_SETS, method=["LIoIS", "Auto"], seed=[0]),
+    grid(dataset=BUG_SETS, method=[*VERSIONS, "Auto"], seed=[0]),
     settings=SETTINGS,
 )

@@ -1,4 +1,4 @@
-"""Why LIoIS falls short of the paper's Table 2, and what would give the printed figures.
+"""Why LIoIS falls short of the paper's Table 2, and what would give the reported figures.
 
 True labels reach much of what is here: the ORACLES of ``shortfall``, and the tunings of ``ladder``
 that use hindsight. They bound what a cause could explain, and are never reported as methods.
@@ -18,6 +18,7 @@ from liois import risks
 from liois.baselines import PNU
 from liois.datasets import BENCHMARKS, load, observe
 from liois.experiments import bumps
+from liois.experiments.methods import PRINTED, VERSIONS
 from liois.experiments.protocol import SEEDS, Split, fit_method, split
 from liois.experiments.study import Study, grid
 from liois.experiments.sweep import fit_terms, ois_with_weights, sweep
@@ -52,11 +53,17 @@ def easiest_first(data: Split) -> np.ndarray:
     return positives[np.argsort(-confidence)]
 
 
-def exact_weights(data: Split) -> tuple[np.ndarray, np.ndarray]:
-    """Return sigma_plus = 1 / (1 - h) from the noise's own rule, and sigma_minus = 0 on flips."""
+def graded_hardness(data: Split) -> np.ndarray:
+    """Return the chance with which the graded noise flipped each labeled positive; else 0."""
     positives, hardness = easiest_first(data), np.zeros(len(data.X))
     n_flips = int(np.sum(data.observed[positives] == 0))
     hardness[positives] = flip_probabilities(len(positives), n_flips)
+    return hardness
+
+
+def exact_weights(data: Split) -> tuple[np.ndarray, np.ndarray]:
+    """Return sigma_plus = 1 / (1 - h) from the noise's own rule, and sigma_minus = 0 on flips."""
+    hardness = graded_hardness(data) if data.hardness is None else data.hardness
     return 1 / (1 - hardness), (~data.truth).astype(float)
 
 
@@ -165,7 +172,8 @@ def protocol_trial(dataset: str, variant: str, method: str, seed: int) -> dict[s
 PROTOCOLS = Study(
     "Table 2 with all rows scored, and under the journal version's account of the protocol",
     protocol_trial,
-    grid(dataset=BENCHMARKS, variant=["ours"], method=["LIoIS"], seed=SEEDS)
+    grid(dataset=BENCHMARKS, variant=["ours"], method=VERSIONS, seed=SEEDS)
+    + grid(dataset=BENCHMARKS, variant=[JOURNAL], method=[PRINTED], seed=SEEDS)
     + grid(
         dataset=BENCHMARKS, variant=[JOURNAL, MORE_LABELS], method=["LIoIS", "LIBSVM"], seed=SEEDS
     ),

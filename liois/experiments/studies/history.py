@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from liois.datasets.repository import example_commits
 from liois.experiments.bugs import hits
 from liois.experiments.clones import MAIN, REPOSITORIES, open_clone
-from liois.experiments.methods import build_method
+from liois.experiments.methods import PRINTED, build_method
 from liois.experiments.study import Study, grid
 from liois.history.forecast import LEARNED_FROM, backtest, chances, scores
 from liois.history.git import Git
@@ -109,7 +109,7 @@ class Case:
             return model.decision_function(X[: len(self.files)])
         # The paper takes the prior as known. The past share of fixed files stands in for it.
         name, prior = method.partition(",")[0], self.past["fixed"].mean()
-        model = build_method(name, prior=prior, random_state=0, **LEARNERS[method])
+        model = build_method(name, prior=prior, random_state=0, **LEARNERS.get(method, {}))
         return model.fit(X, y).decision_function(X[: len(self.files)])
 
 
@@ -157,6 +157,7 @@ EVERYWHERE = [
 ON_THE_SIX = [
     *grid(labels=["windows"], features=["seven"], method=LEARNERS),
     *grid(labels=["versions", "versions, blank"], features=["code", "scores"], method=LEARNERS),
+    *grid(labels=["versions", "versions, blank"], features=["scores"], method=[PRINTED]),
 ]
 ON_THE_EXAMPLE = [
     {

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from liois.datasets import GaussianPopulation, observe
-from liois.experiments.methods import build_method
+from liois.experiments.methods import VERSIONS, build_method
 from liois.experiments.protocol import Split
 from liois.experiments.study import Study, grid
 
@@ -52,7 +52,7 @@ def trial(noise: str, method: str, seed: int) -> dict[str, float]:
 FIGURE1 = Study(
     "Figure 1 over 100 seeds: the ramp SVM, PNU and LIoIS on two Gaussians",
     trial,
-    grid(noise=["graded", "hardest"], method=["Ramp SVM", "PNU", "LIoIS"], seed=range(100)),
+    grid(noise=["graded", "hardest"], method=["Ramp SVM", "PNU", *VERSIONS], seed=range(100)),
     settings={
         "prior": PRIOR,
         "per_class": PER_CLASS,
