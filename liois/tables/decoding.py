@@ -25,9 +25,6 @@ def guess_encoding(name: str, data: bytes) -> str:
     codec = codecs.lookup(best["encoding"] or "utf-8").name
     for other in others:
         rival = codecs.lookup(other["encoding"] or "utf-8").name
-        # The old Mac code pages fit nearly any bytes, and are too rare to cast doubt.
-        if rival.startswith("mac"):
-            continue
         close = best["confidence"] - other["confidence"] < MIN_LEAD
         if close and sample.decode(rival, "replace") != sample.decode(codec, "replace"):
             raise ValueError(

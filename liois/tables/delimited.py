@@ -91,7 +91,8 @@ def _split(
 
     lines = _lines(name, data, codec)
     quoted = (line for line in _lines(name, data, codec) if '"' in line)
-    if b'"' in data and all(line.count(separator) == width - 1 for line in quoted):
+    lines_fit = b'"' in data and all(line.count(separator) == width - 1 for line in quoted)
+    if lines_fit and not _is_well_quoted(_lines(name, data, codec), width, dialect):
         rows = _line_by_line(lines, width, dialect, notes)
     else:
         rows = _records(name, csv.reader(lines, **dialect), width, notes)
@@ -110,8 +111,18 @@ def _find_separator(name: str, top: list[str], expected: Sequence[str]) -> str:
     return max(heads, key=lambda separator: find_header(heads[separator], expected).merit)
 
 
+def _is_well_quoted(lines: Iterator[str], width: int, dialect: Any) -> bool:
+    """Tell whether the text is valid CSV, with a full row around each cell that needs its marks."""
+    needs_marks = re.compile(rf"[\r\n{dialect['delimiter']}]").search
+    try:
+        rows = csv.reader(lines, **dialect)
+        return all(len(row) == width for row in rows if needs_marks("".join(row)))
+    except csv.Error:
+        return False
+
+
 def _line_by_line(lines: Iterator[str], width: int, dialect: Any, notes: list[str]) -> Rows:
-    """Read a file in which no cell holds a separator, so that each line is a row."""
+    """Read a file whose quotation marks are stray, and each of whose lines is a row."""
     bare = []
     for number, line in enumerate(lines, 1):
         row = []
@@ -127,7 +138,6 @@ def _line_by_line(lines: Iterator[str], width: int, dialect: Any, notes: list[st
 
 def _records(name: str, reader: Any, width: int, notes: list[str]) -> Rows:
     """Yield the reader's rows, and account for each that may have been several."""
-    separator = reader.dialect.delimiter
     first, spans = 1, []
     remedy = 'remove it, or put the cell in quotation marks and write its own as ""'
     try:
@@ -136,7 +146,7 @@ def _records(name: str, reader: Any, width: int, notes: list[str]) -> Rows:
                 # Stray quotation marks that merge rows enclose a row's worth of separators.
                 if any(_bare_separators(cell, reader.dialect) >= width - 1 for cell in row):
                     spans.append((first, last))
-                if _looks_like_rows(separator.join(row), separator, width):
+                if _looks_like_rows(row, reader.dialect, width):
                     raise ValueError(
                         f"{name}, line {first}: a quotation mark makes one cell of the rows down "
                         f"to line {last}; {remedy}. If it is one cell, save the table as xlsx"
@@ -160,9 +170,11 @@ def _bare_separators(cell: str, dialect: Any) -> int:
     return (cell if dialect.skipinitialspace else cell.replace(", ", "")).count(dialect.delimiter)
 
 
-def _looks_like_rows(text: str, separator: str, width: int) -> bool:
-    # Prose has a space after its commas, and a doubled quotation mark was written on purpose.
-    counts = [line.replace(", ", "").count(separator) for line in text.splitlines() if line]
+def _looks_like_rows(row: list[str], dialect: Any, width: int) -> bool:
+    """Tell whether most lines of one row are as wide as the header."""
+    text = dialect.delimiter.join(row)
+    counts = [_bare_separators(line, dialect) for line in text.splitlines() if line]
     whole = counts.count(width - 1)
     enough = whole * (width - 1) >= MIN_SWALLOWED_SEPARATORS
+    # A doubled quotation mark was written on purpose.
     return enough and whole > MIN_SWALLOWED_SHARE * len(counts) and '"' not in text

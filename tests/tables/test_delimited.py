@@ -44,7 +44,9 @@ def read_or_asked(path, encoding):
         return read_table(path, ["bug"], encoding=encoding).text(0).tolist()
 
 
-@pytest.mark.parametrize("words", [["£5", "€7", "it’s"], ["£5", "£12.50"], ["5 €", "1\u00a0200 €"]])
+@pytest.mark.parametrize(
+    "words", [["£5", "€7", "it’s"], ["£5", "£12.50"], ["5 €", "1\u00a0200 €"], ["café", "thé"]]
+)
 def test_signs_with_few_letters_are_read_right_or_asked_about(words, save):
     text = "city,x,bug\n" + "".join(f"{word},{i},yes\n" for i, word in enumerate(words * 5))
     assert read_or_asked(save(text.encode("cp1252")), "cp1252") == words * 5
@@ -54,6 +56,14 @@ def test_signs_with_few_letters_are_read_right_or_asked_about(words, save):
 def test_utf8_with_a_cut_character_gives_its_line(word, save):
     rows = f"{word},yes\n".encode() * 2000
     with pytest.raises(ValueError, match="utf-8 text, from line 2002 on.* --encoding"):
+        read_table(save(b"x,bug\n" + rows + b"\xc3,no\n" + rows), ["bug"])
+
+
+@pytest.mark.parametrize("word", ["Müller", "Москва", "東京"])
+@pytest.mark.parametrize("n_rows", [5, 100])
+def test_utf8_with_an_early_cut_character_is_asked_about(word, n_rows, save):
+    rows = f"{word},yes\n".encode() * n_rows
+    with pytest.raises(ValueError, match="--encoding"):
         read_table(save(b"x,bug\n" + rows + b"\xc3,no\n" + rows), ["bug"])
 
 
@@ -122,6 +132,27 @@ def test_stray_quotation_marks_among_real_ones_give_their_lines(save):
     text, _ = with_notes(",", row1='"a, b"', row5='"urgent', row65='pipe of 5"')
     with pytest.raises(ValueError, match="line 7: a quotation mark .* down to line 67"):
         read_table(save(text), ["bug"])
+
+
+@pytest.mark.parametrize("cell", ["Dear Sir, hello\nthanks", "a,b\nc", "a,b\nplain\r\nc"])
+@pytest.mark.parametrize("plain_rows", [0, 30])
+def test_a_quoted_cell_stays_whole_though_its_lines_are_as_wide_as_rows(cell, plain_rows, save):
+    table = read_table(save(f'note,bug\n"{cell}",yes\n' + "fine,no\n" * plain_rows), ["bug"])
+    assert table.text(0).tolist() == [cell] + ["fine"] * plain_rows
+    assert table.text(1).tolist() == ["yes"] + ["no"] * plain_rows
+
+
+@pytest.mark.parametrize("separator", [",", ", ", ";", "\t", "|"])
+def test_two_stray_quotation_marks_that_make_valid_csv_give_their_lines(separator, save):
+    text, _ = with_notes(separator, row5='"urgent', row65='pipe of 5"')
+    with pytest.raises(ValueError, match="line 7: a quotation mark .* down to line 67"):
+        read_table(save(text), ["bug"])
+
+
+@pytest.mark.parametrize("rows", [['"a,b,no', 'c,d",no'], ['"a,b",no', "c,d,no"]])
+def test_stray_quotation_marks_in_different_columns_are_text(rows, save):
+    table = read_table(save("\n".join(["x,y,bug", *rows])), ["bug"])
+    assert np.transpose(table.columns).tolist() == [row.split(",") for row in rows]
 
 
 def test_line_breaks_in_prose_need_no_note(save):

@@ -22,6 +22,8 @@ Y = [1, 0, np.nan, 1]
 
 ROWS = [line.split(",") for line in CLEAN.splitlines()]
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+# An é alone leaves the encoding open.
+WINDOWS = (GERMAN + "\nSource: crème brûlée à São Paulo;;;;\n").encode("cp1252")
 HEADER, BODY = CLEAN.split("\n", 1)
 
 
@@ -45,7 +47,7 @@ SPELLINGS = {
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "utf-16 without a mark": CLEAN.encode("utf-16-be"),
     "utf-32": CLEAN.encode("utf-32"),
-    "windows encoding": GERMAN.encode("cp1252"),
+    "windows encoding": WINDOWS,
     "windows line ends": CLEAN.replace("\n", "\r\n"),
     "old mac line ends": CLEAN.replace("\n", "\r"),
     "no last line end": CLEAN.rstrip(),
@@ -66,7 +68,7 @@ SPELLINGS = {
     "R's row names": joined([[f'"{c}"' for c in ROWS[0]], *([r[0], *r] for r in ROWS[1:])]),
     "R's row names and tabs": joined([ROWS[0], *([r[0], *r] for r in ROWS[1:])]).replace(",", "\t"),
     "one stray quotation mark": CLEAN.replace("\nb", '\n"b'),
-    "gzip": gzip.compress(GERMAN.encode("cp1252")),
+    "gzip": gzip.compress(WINDOWS),
     "totals with dashes": CLEAN + "Total,-,1290,1.375,\u2013\n",
     "totals after a dash": CLEAN + "-,Total,1290,n/a,\n",
     "totals": CLEAN + "Total,,1290,1.375,2\n",
