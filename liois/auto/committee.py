@@ -77,7 +77,8 @@ class Committee:
         """Fit each kernel under each amplitude, and sum them into one linear score of the maps."""
         members, log_weights = [], []
         # The intercept's prior is wide enough to reach the labels' own balance.
-        ones = np.full(len(labels), 1 + abs(np.log(np.mean(labels > 0) / np.mean(labels < 0))))
+        balance = np.log(np.mean(labels > 0) / np.mean(labels < 0))
+        ones = np.full(len(labels), 1 + abs(balance))
         for kernel in self.votes:
             features = np.hstack([maps[name][fitted] for name in kernel]) / np.sqrt(len(kernel))
             basis = _leading_directions(features)

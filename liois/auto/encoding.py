@@ -125,7 +125,9 @@ class Encoder:
         return replace(column, kind=kind, values=None)
 
     def _split(self, X: Any) -> tuple[np.ndarray, sparse.csr_array]:
-        numbers, terms = [np.zeros((X.shape[0], 0))], [sparse.csr_array((X.shape[0], 0))]
+        """Return the dense columns, and the sparse ones of words and of rare categories."""
+        numbers = [np.zeros((X.shape[0], 0))]
+        terms = [sparse.csr_array((X.shape[0], 0))]
         if self.term_scaler is not None:
             terms.append(sparse.csr_array(self.term_scaler.transform(X)))
         elif not self.types:

@@ -37,7 +37,9 @@ class GraphFeatures:
             shifted = adjacency + 2 * sparse.eye_array(len(nodes))
             top, vectors = eigsh(shifted, EIGENVECTORS, which="LA", v0=start, tol=1e-4)
             top -= 2
-        eigenvalues, vectors = 1 - top[::-1][:EIGENVECTORS], vectors[:, ::-1][:, :EIGENVECTORS]
+        # The adjacency's highest eigenvalues are the Laplacian's lowest.
+        eigenvalues = 1 - top[::-1][:EIGENVECTORS]
+        vectors = vectors[:, ::-1][:, :EIGENVECTORS]
         self.values = vectors / (eigenvalues + eigenvalues[NEIGHBOURS] + 1e-3)
 
     def transform(self, X: np.ndarray) -> np.ndarray:

@@ -34,18 +34,21 @@ def propagate(features: np.ndarray, labels: np.ndarray, hardness: float) -> Gaus
     Here ``p(f) = STRAY + (1 - STRAY) Phi(f)``. Each label's likelihood is replaced by a Gaussian
     site in ``f``. All sites are updated together, for a fixed number of damped rounds.
     """
-    precision, shift = np.full(len(labels), MIN_PRECISION), np.zeros(len(labels))
+    precision = np.full(len(labels), MIN_PRECISION)
+    shift = np.zeros(len(labels))
     for remaining in range(ROUNDS, -1, -1):
         scaled = features * np.sqrt(precision)[:, None]
         root = cholesky(scaled.T @ scaled + np.eye(features.shape[1]), check_finite=False)
         inverse_root = dtrtri(root)[0]
         whitened = features @ inverse_root
         whitened_mean = shift @ whitened
-        mean, variance = whitened @ whitened_mean, np.einsum("ij,ij->i", whitened, whitened)
+        mean = whitened @ whitened_mean
+        variance = np.einsum("ij,ij->i", whitened, whitened)
 
         # The cavity: each row's posterior with its own site divided out.
         kept = 1 - precision * variance
-        m, v = (mean - variance * shift) / kept, variance / kept
+        m = (mean - variance * shift) / kept
+        v = variance / kept
         spread = np.sqrt(1 + v)
         labeled_positive = (1 - hardness) * (STRAY + (1 - STRAY) * ndtr(m / spread))
         likelihood = np.where(labels > 0, labeled_positive, 1 - labeled_positive) + 1e-300
@@ -61,7 +64,8 @@ def propagate(features: np.ndarray, labels: np.ndarray, hardness: float) -> Gaus
         precision += DAMPING * (matched - precision)
 
     # The evidence: the Gaussian integral, corrected by each true likelihood over its site's.
-    site_mass = (2 * m * shift + v * shift**2 - precision * m**2) * kept / 2 + np.log(kept) / 2
+    exponent = (2 * m * shift + v * shift**2 - precision * m**2) * kept / 2
+    site_mass = exponent + np.log(kept) / 2
     gaussian = whitened_mean @ whitened_mean / 2 - np.log(np.diag(root)).sum()
     log_evidence = gaussian + np.sum(np.log(likelihood) - site_mass)
     return GaussianFit(inverse_root @ whitened_mean, m, v, float(log_evidence))

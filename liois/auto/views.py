@@ -46,7 +46,8 @@ class Views:
         elif CHOSEN.get(name, 1) > 1:
             self.curves[name] = GaussianFeatures(1.0, CHOSEN_LANDMARKS, rng).fit(features)
         features = self._curved(name, features)
-        mean, norm = features.mean(axis=0), np.sqrt(features.var(axis=0).sum()) + 1e-9
+        mean = features.mean(axis=0)
+        norm = np.sqrt(features.var(axis=0).sum()) + 1e-9
         self.scales[name] = mean, norm
         return (features - mean) / norm
 

@@ -57,7 +57,9 @@ def fetch(file: str) -> Path:
     """Return the path of a verified copy of the file, downloading it if the cache has none."""
     import pooch
 
-    path, url, sha256 = cache_folder() / file, SOURCES[file]["url"], SOURCES[file]["sha256"]
+    path = cache_folder() / file
+    url = SOURCES[file]["url"]
+    sha256 = SOURCES[file]["sha256"]
     if path.is_file() and pooch.file_hash(path) == sha256:
         return path
     try:

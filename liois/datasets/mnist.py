@@ -35,6 +35,7 @@ def read_mnist(file: str) -> Digits:
 
 
 def _build(path: Path) -> Digits:
+    """Download MNIST, and cache its sevens and nines without the pixels that are always blank."""
     from sklearn.datasets import fetch_openml
 
     prepare_to_write(path.parent)

@@ -60,7 +60,8 @@ def example_commits(years: int = 5, seed: int = 0) -> Commits:
     """
     rng = np.random.default_rng(seed)
     paths = [f"{('core', 'net', 'ui')[i % 3]}/part{i}.py" for i in range(57)] + ODD_NAMES
-    activity, fragility = rng.lognormal(0, 1.2, len(paths)), rng.beta(1.5, 3, len(paths))
+    activity = rng.lognormal(0, 1.2, len(paths))
+    fragility = rng.beta(1.5, 3, len(paths))
     sizes = (40 * np.sqrt(activity) * rng.lognormal(0, 0.5, len(paths))).astype(int) + 5
     texts = [
         "\n".join(f"{'if ' * (line % 4 == 0)}step_{i}_{line}()" for line in range(size))

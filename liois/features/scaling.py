@@ -24,17 +24,21 @@ class ColumnScaler:
         filled = self._fill(X)
         # Quartiles of the distinct values, which neither a common code nor many zeros can move.
         lower, upper = np.transpose([np.quantile(np.unique(c), [0.25, 0.75]) for c in filled.T])
-        below, above = lower - filled.min(axis=0), filled.max(axis=0) - upper
+        below = lower - filled.min(axis=0)
+        above = filled.max(axis=0) - upper
         self.fenced = np.maximum(below / FENCE, above / HIGH_FENCE) > upper - lower
         self.quartiles = lower[self.fenced], upper[self.fenced]
         filled = self._draw_in(filled)
-        self.low, span = filled.min(axis=0), np.ptp(filled, axis=0)
+        self.low = filled.min(axis=0)
+        span = np.ptp(filled, axis=0)
         # A spread at the level of rounding error is no spread.
         self.span = np.where(span > 1e-13 * np.abs(self.low), span, np.inf)
         knees = np.array([_knee(column) for column in ((filled - self.low) / self.span).T])
-        self.logged, self.knees = knees > 0, knees[knees > 0]
+        self.logged = knees > 0
+        self.knees = knees[knees > 0]
         unit = self.unit_range(X)
-        self.mean, self.deviation = unit.mean(axis=0), np.maximum(unit.std(axis=0), 1e-12)
+        self.mean = unit.mean(axis=0)
+        self.deviation = np.maximum(unit.std(axis=0), 1e-12)
 
     def unit_range(self, X: np.ndarray) -> np.ndarray:
         """Return the columns on [0, 1]; new rows may overshoot by at most 1."""
@@ -55,9 +59,8 @@ class ColumnScaler:
         width = upper - lower
         inside = np.clip(columns, lower - FENCE * width, upper + FENCE * width)
         beyond = (columns - inside) / width
-        filled[:, self.fenced] = inside + width * np.sign(beyond) * np.log1p(
-            np.log1p(np.abs(beyond))
-        )
+        shortened = np.log1p(np.log1p(np.abs(beyond)))
+        filled[:, self.fenced] = inside + width * np.sign(beyond) * shortened
         return filled
 
     def _fill(self, X: np.ndarray) -> np.ndarray:

@@ -44,7 +44,8 @@ def read_mainline(git: Git) -> pd.Series:
     other commit land with the next of those.
     """
     fields = git.ask("rev-list", "--first-parent", "--reverse", "--timestamp", git.head).split()
-    stamps, names = [int(stamp) for stamp in fields[::2]], fields[1::2]
+    stamps = [int(stamp) for stamp in fields[::2]]
+    names = fields[1::2]
     landed = pd.Series(index=range(len(stamps)), dtype=float)
     for position in _longest_in_order(stamps):
         landed.iat[position] = stamps[position]

@@ -16,7 +16,10 @@ from liois.history.table import labeled, past_windows
 
 LEARNED_FROM = ["risk", "hotspot"]
 ORDERS = {"liois": "score", "size": "lines", "commits": "recent_commits", "hotspot": "hotspot"}
-FEWEST, TOP = 8, 20
+# A model needs this many past rows with a fix, and as many without.
+FEWEST = 8
+# The backtest grades this many files at the head of each order.
+TOP = 20
 
 
 def can_teach(past: pd.DataFrame) -> bool:
@@ -46,7 +49,8 @@ def scores(past: pd.DataFrame, files: pd.DataFrame) -> np.ndarray:
 def backtest(log: Log, moment: float, window: float) -> dict[str, Any] | None:
     """Order the files as of an earlier moment in several ways, and see which were then fixed."""
     files, past = labeled(log, moment, window), past_windows(log, moment, window)
-    fixed, top = files["fixed"], min(TOP, len(files) // 2)
+    fixed = files["fixed"]
+    top = min(TOP, len(files) // 2)
     if fixed.nunique() < 2 or not can_teach(past):
         return None
     files["score"] = scores(past, files)
@@ -71,7 +75,8 @@ def chances(score: np.ndarray, test: dict[str, Any] | None) -> np.ndarray:
     rates = np.clip([test["precision"]["liois"], test["below"]], 0.001, 0.98)
 
     def misses(line: np.ndarray) -> np.ndarray:
-        return np.array([expit(line[0] + line[1] * part).mean() for part in parts]) - rates
+        level, slope = line
+        return np.array([expit(level + slope * part).mean() for part in parts]) - rates
 
     # A backtest that shows no order is no reason to reverse it.
     level, slope = least_squares(misses, [0, 0.5], bounds=([-np.inf, 0], np.inf)).x

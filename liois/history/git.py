@@ -20,8 +20,10 @@ class Git:
     """
 
     def __init__(self, path: str | os.PathLike[str], head: str = "HEAD") -> None:
-        self.path, self.warnings = Path(path).expanduser(), set[str]()
-        if not which("git") or list(map(int, re.findall(r"\d+", self.ask("version")))) < [2, 25]:
+        self.path = Path(path).expanduser()
+        self.warnings = set[str]()
+        version = re.findall(r"\d+", self.ask("version")) if which("git") else []
+        if list(map(int, version)) < [2, 25]:
             raise OSError("git is not installed, or older than version 2.25")
         if self.ask("rev-parse", "--is-shallow-repository") == "true":
             raise ValueError(f"{path} is a shallow clone; run `git fetch --unshallow` in it first")
@@ -37,6 +39,7 @@ class Git:
             raise ValueError(f"{path} is a partial clone; clone it again without --filter")
 
     def _run(self, *arguments: str, feed: Iterable[str] = ()) -> bytes:
+        """Return a command's raw output, and keep what git said beside it as a warning."""
         kept = {name: value for name, value in os.environ.items() if not _IGNORED.fullmatch(name)}
         done = subprocess.run(
             ["git", "-C", self.path, "-c", "core.fsmonitor=", *arguments],

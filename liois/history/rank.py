@@ -79,14 +79,17 @@ def rank_history(
     progress : bool, default=False
         Show the current step on standard error, once a run has become long.
     """
-    rules, until = Rules(fix, not_fix, include, exclude, max_files), as_moment(at)
-    out, report = Path(out) if out else None, Path(report) if report else None
+    rules = Rules(fix, not_fix, include, exclude, max_files)
+    until = as_moment(at)
+    out = Path(out) if out else None
+    report = Path(report) if report else None
     check_outputs(out, report)
     with steps(3, show=progress) as step:
         step("reading the history")
         git = Git(repository)
         log = Log(git, rules, until)
-        now, window = log.mainline.index[-1], choose_window(log)
+        now = log.mainline.index[-1]
+        window = choose_window(log)
         step(f"ranking the files from {log.n_commits:,} commits")
         files = describe(log, now)
         if files.empty:

@@ -49,7 +49,8 @@ def _findings(table: pd.DataFrame, summary: dict[str, Any]) -> tuple[list[str], 
     ]
     if not (test := summary["backtest"]):
         return [*said, "No backtest: too few files were fixed, or left unfixed."], pd.DataFrame()
-    top, orders = test["top"], pd.DataFrame(test).loc[list(test["precision"])].rename(NAMES)
+    top = test["top"]
+    orders = pd.DataFrame(test).loc[list(test["precision"])].rename(NAMES)
     fixed = top * orders["precision"]
     per_line = 1000 * fixed / orders["lines"]
     columns = {

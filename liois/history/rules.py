@@ -103,7 +103,8 @@ def measure(content: bytes) -> tuple[int, int] | str:
         content = content.decode("utf-16", "replace").encode()
     if not content or b"\0" in content:
         return "binary" if content else "empty"
-    lines, branches = len(content.splitlines()), len(_BRANCH.findall(content))
+    lines = len(content.splitlines())
+    branches = len(_BRANCH.findall(content))
     if len(content) > MAX_MEAN_LINE * (lines + 1):
         return "minified"
     return "generated" if _GENERATED.search(content[:_BANNER_BYTES]) else (lines, branches)

@@ -23,9 +23,11 @@ FEWEST_DAYS, FEWEST_WINDOWS, FIXES_WANTED = 180, 3, 30
 
 def describe(log: Log, moment: float) -> pd.DataFrame:
     """Return the features of each source file, from what had landed by a moment."""
-    files, past = log.files(moment)[0], log.changes[log.changes["landed"] <= moment]
+    files = log.files(moment)[0]
+    past = log.changes[log.changes["landed"] <= moment]
     years = (moment - past["dated"]) / YEAR
-    weight, is_new = 0.5**years, years < 1
+    weight = 0.5**years
+    is_new = years < 1
 
     def each(values: pd.Series, how: str = "sum", default: float = 0) -> pd.Series:
         return files["file"].map(values.groupby(past["file"]).agg(how)).fillna(default)

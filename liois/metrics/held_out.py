@@ -157,7 +157,9 @@ def hold_out(
     originals = first_copies(np.asarray(X), labels.observed)
     distinct = np.flatnonzero(originals == np.arange(len(originals)))
     rows = distinct[capped_rows(labels.observed[distinct], max_rows, rng)]
-    table, column, observed = take_rows(X, rows), as_column(y)[rows], labels.observed[rows]
+    table = take_rows(X, rows)
+    column = as_column(y)[rows]
+    observed = labels.observed[rows]
     trusted = labels.classes[labels.trusted_index]
     blanks, labeled = np.flatnonzero(observed == 0), np.flatnonzero(observed)
     unlabeled_table = take_rows(table, blanks)
@@ -172,9 +174,11 @@ def hold_out(
         blanked[test] = column[blanks[0]]
         return clone(estimator).fit(table, blanked)
 
-    ranks, flagged = np.empty((len(rows), 2)), np.empty(len(rows), dtype=bool)
+    ranks = np.empty((len(rows), 2))
+    flagged = np.empty(len(rows), dtype=bool)
     for _, test in LabeledKFold(cv, unlabeled=0, random_state=rng).split(table, observed):
-        model, held = fit_without(test), take_rows(table, test)
+        model = fit_without(test)
+        held = take_rows(table, test)
         scores, reference = (trusted_scores(model, t, trusted) for t in (held, unlabeled_table))
         ranks[test] = percentile_ranks(scores, reference)
         flagged[test] = model.predict(held) == trusted

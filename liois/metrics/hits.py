@@ -29,16 +29,19 @@ def possible_hits(
     """
     yes, flagged, q = held_out.trusted, held_out.flagged, held_out.flagged_share
     prior = np.repeat(priors, len(_HIT_STEPS))
-    least, most = np.maximum(0, prior + q - 1), np.minimum(prior, q)
+    least = np.maximum(0, prior + q - 1)
+    most = np.minimum(prior, q)
     hits = least + (most - least) * np.tile(_HIT_STEPS, len(priors))
 
     hidden = yes.sum() * _hidden_per_yes(missed)[:, None]
-    seen, unseen = flagged[~yes].sum(), (~flagged[~yes]).sum()
+    seen = flagged[~yes].sum()
+    unseen = (~flagged[~yes]).sum()
     if yes.all():
         fewest, room = np.zeros_like(hidden), hidden
     else:
         hidden = np.minimum(hidden, seen + unseen)
-        fewest, room = np.maximum(hidden - unseen, 0), np.minimum(hidden, seen)
+        fewest = np.maximum(hidden - unseen, 0)
+        room = np.minimum(hidden, seen)
         if flagged[yes].mean() >= flagged[~yes].mean():
             # A model that prefers the yeses flags hidden positives no less often than negatives.
             fewest = hidden * flagged[~yes].mean()

@@ -112,7 +112,8 @@ def quality_from_held_out(
         source="since the prior is an estimate" if prior_is_estimated else "as given",
         missed="from none to half" if missed is None else f"{100 * missed:.3g}%",
     )
-    priors, hits = np.r_[prior, priors], np.r_[likeliest_hits(held_out, prior, missed), hits]
+    priors = np.r_[prior, priors]
+    hits = np.r_[likeliest_hits(held_out, prior, missed), hits]
     return quality_from_hits(held_out.flagged_share, priors, hits, level, assumption)
 
 
@@ -139,7 +140,8 @@ def quality_from_predictions(
     positives = _as_scores(on_positives, "on_positives", least=1)
     scores = np.concatenate([positives, _as_scores(on_negatives, "on_negatives", least=0)])
     reference = _as_scores(on_unlabeled, "on_unlabeled", least=1)
-    rows, ranks = np.arange(len(scores)), percentile_ranks(scores, reference)
+    rows = np.arange(len(scores))
+    ranks = percentile_ranks(scores, reference)
     share = float(np.mean(reference > 0))
     held_out = HeldOut(rows, rows < len(positives), scores > 0, ranks, share, len(reference))
     return quality_from_held_out(

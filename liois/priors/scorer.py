@@ -14,7 +14,8 @@ def held_out_scores(samples: list[np.ndarray], rng: np.random.RandomState) -> li
 
     The first sample is the positive class and has half the weight. The others share the rest.
     """
-    rows, sizes = np.vstack(samples), [len(sample) for sample in samples]
+    rows = np.vstack(samples)
+    sizes = [len(sample) for sample in samples]
     target = np.where(np.arange(len(rows)) < sizes[0], 1.0, -1.0)
     weight = np.where(target > 0, 0.5, 0.5 / (len(samples) - 1)) / np.repeat(sizes, sizes)
     maps = [GaussianFeatures(width, MAX_LANDMARKS, rng) for width in WIDTHS]
@@ -30,7 +31,8 @@ def leave_one_out(features: np.ndarray, target: np.ndarray, weight: np.ndarray) 
     """
     centred = features - weight @ features
     values, vectors = np.linalg.eigh(centred.T @ (weight[:, None] * centred))
-    rotated, inverse = centred @ vectors, 1 / (values[:, None] + PENALTIES)
+    rotated = centred @ vectors
+    inverse = 1 / (values[:, None] + PENALTIES)
     fitted = weight @ target + rotated @ (inverse * (rotated.T @ (weight * target))[:, None])
     leverage = weight[:, None] * (1 + rotated**2 @ inverse)
     return (fitted - leverage * target[:, None]) / (1 - leverage)

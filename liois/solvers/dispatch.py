@@ -75,17 +75,18 @@ def minimise(
             from liois.solvers.conic import solve_cvxpy  # cvxpy takes a second to import
 
             return solve_cvxpy(program)
-        return (
-            solve_libsvm(program)
-            if convex_loss.is_builtin("hinge")
-            else solve_newton(program, start)
-        )
+        if convex_loss.is_builtin("hinge"):
+            return solve_libsvm(program)
+        return solve_newton(program, start)
+
+    def objective(step: Solution) -> float:
+        return risk(step.scores(phi), ell) + penalty / 2 * float(step.coef @ step.coef)
 
     if ell.is_builtin("ramp"):
         steps = list(ramp_steps(risk, phi, lambda step: solve(step, get_loss("hinge")), start))
     else:
         steps = [solve(risk, ell)]
-    history = tuple(risk(s.scores(phi), ell) + penalty / 2 * float(s.coef @ s.coef) for s in steps)
+    history = tuple(map(objective, steps))
     return Solution(steps[-1].coef, steps[-1].intercept, history[-1], history)
 
 

@@ -7,6 +7,8 @@ from liois.solvers.program import Program, Solution, SolverError
 
 MAX_STEPS = 200
 TOLERANCE = 1e-11
+# Armijo's rule: a step must bring this share of the decrease that its slope promises.
+SUFFICIENT_DECREASE = 1e-4
 
 
 def solve_newton(program: Program, start: Solution | None) -> Solution:
@@ -15,7 +17,8 @@ def solve_newton(program: Program, start: Solution | None) -> Solution:
     weights, linear = program.negative, program.linear
     if program.positive.any():  # a term against +1 is one against -1 on the negated row
         design = np.r_[design, -design]
-        weights, linear = np.r_[weights, program.positive], np.r_[linear, 0 * linear]
+        weights = np.r_[weights, program.positive]
+        linear = np.r_[linear, 0 * linear]
     ridge = np.append(np.full(design.shape[1] - 1, program.penalty), 0.0)
     theta = np.zeros(design.shape[1]) if start is None else np.append(start.coef, start.intercept)
     for loss in program.loss.smoothings or [program.loss]:
@@ -31,7 +34,9 @@ def _descend(
     ridge: np.ndarray,
     theta: np.ndarray,
 ) -> np.ndarray:
-    derivatives, total = loss.require("derivatives", "solver='fast'"), weights.sum()
+    """Minimise ``weights @ loss(-g) + linear @ g + ridge @ theta**2 / 2``, g = design @ theta."""
+    derivatives = loss.require("derivatives", "solver='fast'")
+    total = weights.sum()
 
     def objective(theta: np.ndarray, g: np.ndarray) -> float:
         return weights @ loss(-g) + linear @ g + ridge @ theta**2 / 2
@@ -53,11 +58,13 @@ def _descend(
         if decrement <= TOLERANCE * total:
             return theta
         g_step, size = design @ step, 1.0
-        while (trial := objective(theta + size * step, g + size * g_step)) > (
-            value - 1e-4 * size * decrement
-        ):
+        trial = objective(theta + step, g + g_step)
+        while trial > value - SUFFICIENT_DECREASE * size * decrement:
             size /= 2
-        theta, g, value = theta + size * step, g + size * g_step, trial
+            trial = objective(theta + size * step, g + size * g_step)
+        theta = theta + size * step
+        g = g + size * g_step
+        value = trial
     raise SolverError(
         f"Newton's method did not converge in {MAX_STEPS} steps on the {loss.name} "
         "loss. Scale the features or use a larger penalty."

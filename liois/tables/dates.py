@@ -53,8 +53,16 @@ def read_dates(
     start = like[1] if like else _first_year(list(short.values()))
     for day, year in short.items():
         iso[day] = f"{start + (year - start) % 100}{iso[day][4:]}"
-    cells = [f"{iso[m[:3]]} {m[3]}".rstrip() if m and m[:3] in iso else None for m in matches]
-    times = pd.to_datetime(cells, format="mixed", errors="coerce", utc=True)
+
+    def in_iso(match: tuple[str, ...] | None) -> str | None:
+        if not match or match[:3] not in iso:
+            return None
+        day, clock = match[:3], match[3]
+        return f"{iso[day]} {clock}".rstrip()
+
+    times = pd.to_datetime(
+        [in_iso(match) for match in matches], format="mixed", errors="coerce", utc=True
+    )
     return times.tz_localize(None).as_unit("us").to_numpy(), (order, start)
 
 

@@ -18,6 +18,7 @@ from liois.tables.layout import Row, assemble, find_header
 from liois.tables.limits import check_size
 from liois.tables.spelling import fold, list_names
 from liois.tables.table import Table
+from liois.tables.worksheet import MAX_EXACT
 
 # Calamine holds a sheet's whole rectangle in memory, so a large one must be partly filled.
 LARGE_RECTANGLE, MIN_FILLED_SHARE = 2_000_000, 0.02
@@ -119,6 +120,12 @@ def _column(letters: bytes) -> int:
     return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
 
 
+def _as_shown(value: Any) -> Any:
+    """Return a whole number as an integer, since a workbook stores every number as a float."""
+    is_whole = type(value) is float and value % 1 == 0
+    return int(value) if is_whole and abs(value) < MAX_EXACT else value
+
+
 def _rows(sheet: Any, errors: dict[int, dict[int, str]]) -> Iterator[Row]:
     """Yield a sheet's rows as a spreadsheet shows them, with errors and merged cells."""
     if not sheet.start:
@@ -129,9 +136,7 @@ def _rows(sheet: Any, errors: dict[int, dict[int, str]]) -> Iterator[Row]:
         merged.setdefault(top, []).append((left, bottom))
     carried: dict[int, tuple[object, int]] = {}
     for number, values in enumerate(sheet.iter_rows()):
-        # A workbook stores whole numbers as floats.
-        cells = [int(v) if type(v) is float and v % 1 == 0 and abs(v) < 1e15 else v for v in values]
-        row = margin + cells
+        row = margin + [_as_shown(value) for value in values]
         for column, error in errors.get(number, {}).items():
             row[column] = error
         # A cell merged downward belongs to each of its rows that has anything of its own.

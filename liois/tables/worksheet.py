@@ -80,8 +80,9 @@ def _as_number(cell: Any) -> tuple[float, str] | None:
     if isinstance(cell, float | np.floating):
         return (float(cell), "") if math.isfinite(cell) else None
     if isinstance(cell, int | np.integer | Decimal):
-        exact = abs(float(cell)) < MAX_EXACT and Decimal(repr(float(cell))) == Decimal(str(cell))
-        return (float(cell), "") if exact else None
+        number = float(cell)
+        exact = abs(number) < MAX_EXACT and Decimal(repr(number)) == Decimal(str(cell))
+        return (number, "") if exact else None
     if isinstance(cell, timedelta):
         return cell / _DAY, "[h]:mm:ss"
     # A sheet has no time zones, and no days before 1900.

@@ -159,6 +159,7 @@ def _decimal_mark(table: Table, separator: str) -> str:
 def _write_text(
     file: IO[bytes], separator: str, table: Table, header: list[str], results: list[pd.Series]
 ) -> None:
+    """Write delimited text in UTF-8, with no cell that a spreadsheet would run."""
     mark = _decimal_mark(table, separator)
     columns = [_spell(table, column) for column in range(len(table.columns))]
     for cells in results:
