@@ -17,7 +17,7 @@ from liois.review.inputs.adding import add_rows
 from liois.review.inputs.answer_files import AnswerFiles, answer_sources
 from liois.review.inputs.intake import open_table
 from liois.review.inputs.rows import LabeledRows, read_rows
-from liois.review.job.answers import NO, UNSURE, WITHDRAWN, YES, Answer
+from liois.review.job.answers import NO, UNSURE, WITHDRAWN, YES
 from liois.review.job.database import Change, Database
 from liois.review.job.options import Options
 from liois.review.job.record import Record
@@ -362,11 +362,10 @@ def _verdict(row: int, answer: object) -> str:
 
 def _close(change: Change, before: int) -> int:
     """Finish a change that logged answers, and count them."""
-    new: list[Answer] = change.record.log.since(before)
-    change.release(change.record.first_copy[[answer.row for answer in new]])
+    new = len(change.record.log) - before
     if new and change.record.options.prior is not None:
         change.store_options(change.record.options.after_answers())
-    return len(new)
+    return new
 
 
 def _same_input(one: Record, other: Record) -> bool:

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
-from scipy.stats import binom
+from scipy.stats import hypergeom, norm
 
 from liois import rank_table
+from liois.review.job.draws import MAX_WAITING
 
 
 class Job:
@@ -19,11 +20,19 @@ class Job:
         risk = 3 * (rng.normal(size=rows) - 1)
         self.truth = pd.Series(rng.random(rows) < expit(risk))
         label = np.where(self.truth & (rng.random(rows) > 0.2), "yes", "no")
-        table = pd.DataFrame({"risk": risk + np.log(bias), "bug": label[:labeled].tolist() + [None] * (rows - labeled)})
+        table = pd.DataFrame(
+            {
+                "risk": risk + np.log(bias),
+                "bug": label[:labeled].tolist() + [None] * (rows - labeled),
+            }
+        )
         self.show(rank_table(table, "bug", seed=seed, top=0, **options))
 
     def show(self, ranking):
-        self.table, self.summary = ranking.table, json.loads(json.dumps(ranking.summary, allow_nan=False))
+        self.table, self.summary = (
+            ranking.table,
+            json.loads(json.dumps(ranking.summary, allow_nan=False)),
+        )
         self.open, self.proba = self.table.next_rank.notna(), self.table.probability_given_label
 
     def first(self, column, count=10**6):
@@ -61,8 +70,11 @@ def test_down_the_list_alone_nothing_is_measured(quick):
 def test_the_draws_overrule_a_wrong_model_in_every_figure(bias, quick):
     job = Job(bias).work("next", 50).work("audit", 400)
     left, true = job.summary["left"], job.truth[job.open].sum()
-    error = binom.std(400, true / left["rows"]) / 400 * left["rows"]
-    assert left["measured"] and left["high"] - left["low"] < 4 * error
+    pool = left["rows"] + 400
+    error = hypergeom.std(pool, round(true / left["rows"] * pool), 400) * pool / 400
+    # The normal width, one find's worth for whole numbers, and the draws that still wait.
+    widest = 2 * norm.ppf(0.95) * error + pool / 400 + MAX_WAITING
+    assert left["measured"] and left["high"] - left["low"] < widest
     assert left["estimate"] == pytest.approx(true, abs=3.5 * error)
     assert job.proba[job.open].sum() == pytest.approx(left["estimate"], abs=1)
     assert job.summary["recall_at_least"] <= left["found"] / (left["found"] + left["estimate"])

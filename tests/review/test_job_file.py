@@ -53,6 +53,25 @@ def test_a_job_goes_from_its_first_rows_to_a_stop(job, claims):
     assert f"We checked {len(log)}" in summary["methods"] and "(seed 0)" in summary["methods"]
 
 
+@pytest.mark.parametrize("way", ["undo", "lapsed hold", "released hold"])
+def test_a_draw_is_never_taken_back(way, job):
+    def drawn():
+        with job.database.reading() as now:
+            return now.record.all_draws().rows.tolist()
+
+    rows = job.take(100, None if way == "undo" else "AB", seconds=-1 if "lapsed" in way else 60)
+    if way == "undo":
+        job.answer(dict.fromkeys(rows.tolist(), True), by="AB")
+        job.undo(rows.tolist(), by="AB")
+    elif way == "released hold":
+        with job.database.changing() as change:
+            change.release(rows)
+    reached = drawn()
+    assert len(set(reached) & set(rows)) >= 20  # a fifth of the queue is random
+    job.rank()
+    assert drawn()[: len(reached)] == reached
+
+
 def test_rows_taken_one_by_one_are_those_of_a_batch(job, claims):
     batch = job.next(30).index.tolist()
     assert [answer_next(job, claims()[1], 1).index[0] for _ in batch] == batch

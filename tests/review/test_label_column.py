@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from numpy.testing import assert_array_equal
+
 from liois import rank_table
 from liois.review.inputs.label_column import read_labels
 from liois.review.job.options import Options
-from numpy.testing import assert_array_equal
-
 from liois.tables.reading import read_table
 
 
@@ -85,6 +85,8 @@ def test_the_tables_own_words_for_yes_and_no_are_known(cells, declared, words, r
 
 def test_the_first_lines_say_what_was_taken_for_no(claims, quick):
     table = claims()[0].replace({"yes": "spam", "no": "ham"})
-    assumed, declared = (rank_table(table, "fraud", positive="spam", negative=no) for no in ((), "ham"))
+    assumed, declared = (
+        rank_table(table, "fraud", positive="spam", negative=no) for no in ((), "ham")
+    )
     assert '"ham" was taken to mean no' in assumed.summary["opening"]["found"]
     assert "taken to mean" not in str(declared)

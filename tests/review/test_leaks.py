@@ -117,7 +117,10 @@ def test_a_word_that_three_known_papers_share_is_no_leak(prepare):
 def test_checks_typed_into_a_ranked_table_are_no_feature_if_the_flag_is_forgotten(prepare):
     table = TABLE.assign(check=np.where(DICE < 0.1, np.where(TRUTH, "Yes", "no"), ""))
     assert "check" in prepare(table).X
-    assert prepare(table.assign(probability=0.5, suspect_rank=1)).left_out["check"] == UNDECLARED_CHECKS
+    assert (
+        prepare(table.assign(probability=0.5, suspect_rank=1)).left_out["check"]
+        == UNDECLARED_CHECKS
+    )
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -10,9 +10,16 @@ from liois import Job, rank_table
 
 pytestmark = pytest.mark.usefixtures("quick")
 ROUNDS = 4
-OURS = (
-    "queue_rank next_rank audit_rank probability suspect_rank reasons check_round checked".split()
-)
+OURS = [
+    "queue_rank",
+    "next_rank",
+    "audit_rank",
+    "probability",
+    "suspect_rank",
+    "reasons",
+    "check_round",
+    "checked",
+]
 
 
 def reread(table, rng, name):

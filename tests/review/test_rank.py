@@ -9,7 +9,6 @@ import pytest
 from scipy.special import expit
 
 from liois import rank_table
-from liois.cli.entry import build_parser
 
 
 def customers(n_rows, n_labeled, *, intercept=-2.0, strength=1.0, missed=0.3, seed=0):
@@ -81,7 +80,8 @@ def test_before_random_checks_the_range_left_holds_and_names_its_assumption(roun
         true = positives(ranking, truth, ranking.table.next_rank.notna())
         assert left["low"] <= true <= left["high"]
         assert (left["measured"], ranking.summary["recall_at_least"]) == (False, None)
-        assert '{low} to {high} are "left", if the first labeling missed'.format(**left) in said(ranking)
+        quoted = '{low} to {high} are "left", if the first labeling missed'.format(**left)
+        assert (quoted in said(ranking)) == (left["high"] <= 10 * max(left["low"], 1))
 
 
 def test_random_rows_typed_into_a_sorted_file_are_the_sample_that_measures(rounds):
@@ -133,14 +133,15 @@ def test_a_fitted_model_gives_the_planted_reasons(rounds):
 def test_a_claim_that_the_checks_refute_is_set_aside(rounds):
     table = rounds[0][0].table
     checked = np.where(table.suspect_rank.eq(1).fillna(False), "left", "")
-    report = said(rank(table.assign(checked=checked), missed=0))
-    assert "missed at most half" in report and "--missed 0 was set aside" in report
+    ranking = rank(table.assign(checked=checked), missed=0)
+    assert "missed at most half" in ranking.summary["assumption"]
+    assert "--missed 0 was set aside" in said(ranking)
 
 
 def test_a_job_in_python_goes_on_by_its_own_call_to_a_stop():
     table, truth = customers(200, 100, intercept=-1, strength=2)
     ranking = rank(table, recall=0.8, missed=0)
-    assert 'missed none of the "left" rows' in said(ranking)
+    assert 'missed none of the "left" rows' in ranking.summary["assumption"]
     everything = ranking.table.next_rank.notna()
     ranking.table.loc[everything, "checked"] = np.where(truth, "left", "stayed")[everything]
     scope = {"ranking": ranking, "rank_table": rank_table}

@@ -32,16 +32,17 @@ def clean():
     return frame, rank_table(frame, "bug", quality=False).table.probability
 
 
-def test_an_export_in_a_misguessed_encoding_is_ranked_alike_from_pipe_to_workbook(
+def test_an_export_in_a_legacy_encoding_is_ranked_alike_from_pipe_to_workbook(
     clean, command, tmp_path, monkeypatch
 ):
     frame, expected = clean
     text = frame.to_csv(index=False, sep=";", decimal=",", date_format="%d.%m.%Y")
     content = gzip.compress(f"Raport\n\n{text}Total;1,5;-;\n".encode("cp1250"))
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
-    run = command("rank", "-", "--label", "bug", "--no-quality", "--out", tmp_path / "out.xlsx")
-    assert "Read as cp1252" in run.out
+    options = "--label", "bug", "--no-quality", "--encoding", "cp1250"
+    assert command("rank", "-", *options, "--out", tmp_path / "out.xlsx").status == 0
     written = pd.read_excel(tmp_path / "out.xlsx", engine="openpyxl")
+    assert written["miejscowość"].tolist() == frame["miejscowość"].tolist()
     assert expected.std() > 0.1
     assert_allclose(written.probability, expected, atol=1e-6)
 

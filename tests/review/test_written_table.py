@@ -28,6 +28,15 @@ def play_to_the_end(table, truth, typed, by="claim_id", **options):
     return ranking
 
 
+def test_the_checks_of_one_question_say_nothing_of_another(claims, typed):
+    table, truth = claims()
+    table["churn"] = table.fraud.sample(frac=1, random_state=0).to_numpy()
+    checked = typed(rank_table(table, "fraud").table, truth)
+    assert rank_table(checked, "Fraud").table.checked.count() == 100
+    with pytest.raises(ValueError, match="are about 'fraud', and say nothing of 'churn'"):
+        rank_table(checked, "churn")
+
+
 @pytest.mark.parametrize("options", [{}, {"drop": "month"}])
 def test_monthly_rows_that_differ_only_in_a_date_each_have_their_own_answer(options, claims):
     months = ["01/02/2024", "01/03/2024", "01/04/2024", "01/05/2024"]

@@ -122,11 +122,20 @@ def build_record(written: Written, given: Options) -> Record:
 
 def _options(written: Written, given: Options) -> Options:
     """Without a label, the table's own options hold, but for any that are given."""
-    if given.label is not None:
-        return given
+    table = written.own
     if not written.stamped:
-        raise ValueError(f"name the label column of {written.own.name} with --label")
-    stored, table = Options(**written.stamped.edition.options), written.own
+        if given.label is None:
+            raise ValueError(f"name the label column of {table.name} with --label")
+        return given
+    stored = Options(**written.stamped.edition.options)
+    if given.label is not None:
+        if fold_name(given.label) != fold_name(str(stored.label)):
+            raise ValueError(
+                f"the checks in {table.name} are about {stored.label!r}, and say nothing of "
+                f"{given.label!r}; begin a new job from the original table or, if the column was "
+                "renamed, give it its old name"
+            )
+        return given
 
     def still_there(names: Sequence[str]) -> list[str]:
         return [name for name in column_names(table, names) if table.matches(name)]

@@ -162,13 +162,14 @@ class Database:
                 if (entry, checksum) != (len(self._log) + 1, _checksum(values)):
                     raise self._damaged(f"answer {entry} is not as it was written")
                 self._log.add(Answer(*values))
-            holds = connection.execute("SELECT row, by FROM holds WHERE until > ?", [time.time()])
+            holds, now = connection.execute("SELECT * FROM holds").fetchall(), time.time()
             return Record(
                 table=self._parts["table"],
                 options=self._parts["options"],
                 log=self._log,
                 numbered=True,
-                held=dict(holds),
+                held={row: by for row, by, until in holds if until > now},
+                shown=[row for row, _, _ in holds],
                 **rows,
                 **self._parts["order"],
             )
@@ -215,13 +216,16 @@ class Change(View):
         self._put("report", _packed(report))
 
     def store_answers(self) -> None:
-        """Append the entries that the file lacks."""
+        """Append the entries that the file lacks, which take the place of their rows' holds."""
         (stored,) = self._connection.execute("SELECT ifnull(max(entry), 0) FROM answers").fetchone()
-        entries = [astuple(answer) for answer in self.record.log.since(stored)]
+        new = self.record.log.since(stored)
+        entries = [astuple(answer) for answer in new]
         self._connection.executemany(
             f"INSERT INTO answers VALUES (NULL, {', '.join('?' * (len(fields(Answer)) + 1))})",
             [(*values, _checksum(values)) for values in entries],
         )
+        answered = [[int(self.record.first_copy[answer.row])] for answer in new]
+        self._connection.executemany("DELETE FROM holds WHERE row = ?", answered)
 
     def hold(self, rows: Iterable[int], by: str, seconds: float) -> None:
         """Keep rows out of other checkers' queues for a while."""
@@ -229,8 +233,9 @@ class Change(View):
         self._connection.executemany("INSERT OR REPLACE INTO holds VALUES (?, ?, ?)", holds)
 
     def release(self, rows: Iterable[int]) -> None:
-        """End the holds on these rows."""
-        self._connection.executemany("DELETE FROM holds WHERE row = ?", [[int(r)] for r in rows])
+        """End the holds on these rows, which still count as shown."""
+        ended = [[int(row)] for row in rows]
+        self._connection.executemany("UPDATE holds SET until = 0 WHERE row = ?", ended)
 
     def _put(self, name: str, content: bytes) -> None:
         self._connection.execute(

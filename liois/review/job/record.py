@@ -39,6 +39,8 @@ class Record:
     """Whether reports call rows by their position, as a job file does, and not as the table did."""
     held: dict[int, str] = field(default_factory=dict)
     """The rows that are with a checker now, and that checker's name."""
+    shown: list[int] = field(default_factory=list)
+    """The rows without an answer that a checker has ever held."""
 
     def __len__(self) -> int:
         return len(self.table)
@@ -78,9 +80,13 @@ class Record:
         return self.open & (self.log.states() == UNANSWERED)
 
     def all_draws(self) -> Draws:
-        """Return the draws, with those that the checkers have reached in the latest order."""
+        """Return the draws, with those that the checkers have reached in the latest order.
+
+        No undo or lapsed hold takes a draw back, or finds could be shaken out of the sample.
+        """
         attended = ~self.unanswered
-        attended[list(self.held)] = True
+        attended[self.first_copy[[answer.row for answer in self.log]]] = True
+        attended[self.shown] = True
         return self.draws.along(self.order, attended)
 
     def shuffle(self, ratio: float) -> None:

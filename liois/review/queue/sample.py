@@ -70,7 +70,7 @@ class Sample:
         """The run of at least ``MIN_DRAWS`` answered draws that promises the closest count.
 
         Draws from a pool that the list has since emptied of positives add more noise than news.
-        The promise is worked out from rows that were never drawn, and not from the run's finds.
+        The promise uses the working count and the rows never drawn, but no single run's finds.
         """
         undrawn = ~self.draws.drawn
         positives = self.likely_left() + 1 + self.draws.in_pool(self.found & undrawn)

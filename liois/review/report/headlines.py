@@ -143,10 +143,11 @@ def methods(status: Status, options: Options) -> str:
                 "The rule was to stop once the random draws showed, with 95% confidence, a recall "
                 f"of at least {goal(target)}; it {outcome}."
             )
+        trusted = "checks" if options.doubt_yes else f"checks and the earlier {yes} labels"
         said.append(
             f"With {count(left['rows'], 'record')} unchecked, recall is at least "
-            f"{percent(status['recall_at_least'])} with 95% confidence, if the checks are right. "
-            "The bound is a confidence sequence, valid at any stopping time by Ville's inequality "
-            "(Ville 1939; Waudby-Smith and Ramdas 2020)."
+            f"{percent(status['recall_at_least'])} with 95% confidence, if the {trusted} are "
+            "right. The bound is a confidence sequence, valid at any stopping time by Ville's "
+            "inequality (Ville 1939; Waudby-Smith and Ramdas 2020)."
         )
     return " ".join(said)
