@@ -1,5 +1,6 @@
 import os
 import shutil
+from itertools import cycle
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -25,6 +26,7 @@ class Checker:
 
     def __init__(self, tab, touches):
         self.tab, self.touches, self.root = tab, touches, tab
+        self._spots = cycle([8, 48])
 
     def __getitem__(self, selector):
         return self.root.locator(selector)
@@ -51,7 +53,8 @@ class Checker:
         row = self.row
         self.read()
         if self.touches:
-            self[f"#choices [value={verdict}]"].tap()
+            # The browser's own clock does not stand still, and would see a double tap in one spot.
+            self[f"#choices [value={verdict}]"].tap(position={"x": next(self._spots), "y": 20})
         else:
             self.tab.keyboard.press({"yes": "y", "no": "n", "unsure": "s"}[verdict])
         return row
