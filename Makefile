@@ -33,7 +33,8 @@ html: $(INSTALLED) ## Build _build/html from the stored outputs, with warnings a
 	rm -rf _build book/*.ipynb
 	$(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going -q
 
-pages: html ## Check the built pages in Chromium, offline
+pages: html ## Check the built pages in Chromium, offline, after taking their screenshot anew
+	$(BIN)/python book/tools/screenshot.py _build/html/_images/review.png
 	$(BIN)/python book/tools/check_pages.py _build/html
 
 package: ## Install the last commit in a new environment, and use it

@@ -5,44 +5,25 @@ Sphinx passes broken maths, faint text and pages wider than a phone; only a brow
 
 import argparse
 import json
-import os
 import re
-import shutil
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
+from browser import PHONE, browser_tab
 from check_features import check_features
 from paste import paste
-from playwright.sync_api import Error, Page, Route, ViewportSize, sync_playwright
+from playwright.sync_api import Error, Page, Route
 from sources import ROOT
 
-DESKTOP = ViewportSize(width=1280, height=900)
-PHONE = ViewportSize(width=390, height=844)
 INSPECT_PAGE = Path(__file__).with_name("inspect_page.js").read_text(encoding="utf-8")
 LOW_CONTRAST = Path(__file__).with_name("low_contrast.js").read_text(encoding="utf-8")
 COPY_BLOCKS = Path(__file__).with_name("copy_blocks.js").read_text(encoding="utf-8")
 INDEXES = ("genindex.html", "py-modindex.html", "prf-prf.html")
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-
-
-@contextmanager
-def browser_tab() -> Iterator[Page]:
-    """Open a tab in the Chromium that ``CHROMIUM`` names, or else the one on the path."""
-    candidates = [os.environ["CHROMIUM"]] if "CHROMIUM" in os.environ else BROWSERS
-    executable = next(filter(None, map(shutil.which, candidates)), None)
-    if executable is None:
-        sys.exit("Chromium was not found. Install it, or set CHROMIUM to its path.")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=executable, args=["--disable-gpu"])
-        tab = browser.new_page(viewport=DESKTOP, reduced_motion="reduce")
-        tab.set_default_timeout(120_000)
-        yield tab
 
 
 @cache

@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 from tempfile import mkdtemp
 
-from check_pages import COPY_BLOCKS, DESKTOP, PHONE, browser_tab, check_page
+from browser import DESKTOP, PHONE, browser_tab
+from check_pages import COPY_BLOCKS, check_page
 from paste import paste
 from playwright.sync_api import Page, ViewportSize
 from sources import JUPYTER_BOOK, NOTEBOOKS, copy_sources

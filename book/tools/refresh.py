@@ -8,14 +8,17 @@ from tempfile import TemporaryDirectory
 
 import jupytext
 import nbformat
+from browser import find_chromium
 from joblib import Parallel, cpu_count, delayed
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from readers import find_faults, write_notebooks
+from screenshot import photograph
 from sources import BOOK, NOTEBOOKS
 
 # The README shows the first page's figure.
 HEADLINE = "static/headline.png"
+SCREENSHOT = "static/review.png"
 MAX_KERNELS = 4
 
 
@@ -39,6 +42,8 @@ def refresh(name: str, book: Path = BOOK) -> None:
     nbformat.write(notebook, book / "notebooks" / f"{name}.ipynb")
     if name == "index":
         (book / HEADLINE).write_bytes(first_picture(notebook))
+    if name == "own_table" and find_chromium():  # without a browser, the stored picture stays
+        photograph(book / SCREENSHOT)
 
 
 def first_picture(notebook: nbformat.NotebookNode) -> bytes:

@@ -13,7 +13,6 @@ CHAPTERS = {
     "gap": ["shortfall", "full_labels", "protocols", "ladder"],
     "bug_detection": ["table3", "bug_profiles", "bug_ranking", "bug_suspects"],
     "history": ["history_profiles", "history_powers", "history_ranking"],
-    "own_table": ["next_row"],
     "auto": [
         "auto_ablation",
         "auto_conditions",
@@ -26,4 +25,5 @@ CHAPTERS = {
     "judging": ["judging"],
     "two_sided": ["table2b", "prior_gap"],
     "speed": ["speed"],
+    "waiting": ["next_row"],
 }
