@@ -239,7 +239,7 @@ def _words(cells: Cells, kind: str = "") -> Typed:
     codes, distinct = pd.factorize(cells, use_na_sentinel=False)
     written = as_text(pd.Series(distinct)).astype(object)
     if kind == "text" or (not kind and _is_prose(written, codes)):
-        texts = [unicodedata.normalize("NFC", cell) for cell in written]
+        texts = [unicodedata.normalize("NFC", cell).strip() for cell in written]
         return Typed("text", np.array(texts, object)[codes])
     # Whole numbers turn into floats where a cell is empty, and must stay the same category.
     tidy = (fold(cell).removesuffix(".0").rstrip(".") for cell in written)

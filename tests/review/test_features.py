@@ -94,3 +94,10 @@ def test_a_dataframes_types_say_what_its_columns_mean(prepare):
     assert X.code.cat.codes.tolist() == [0, 1, 0]
     assert X.day.tolist() == [pd.Timestamp("2024-01-31"), pd.Timestamp("2024-02-01"), pd.NaT]
     assert_array_equal(X[["flag", "wait"]], [[1, 0.5], [np.nan, 1.5], [0, np.nan]])
+
+
+def test_spaces_around_free_text_do_not_reach_the_model(save, prepare):
+    notes = [f"the parcel with the number {number} came a day late" for number in range(60)]
+    table = pd.DataFrame({"note": notes, "bug": ["yes", "no"] * 30})
+    padded = table.assign(note="  " + table.note + " ")
+    assert prepare(save(padded.to_csv(index=False))).X.note.tolist() == notes

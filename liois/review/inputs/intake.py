@@ -88,6 +88,7 @@ def take_apart(table: Table) -> Written:
 def build_record(written: Written, given: Options) -> Record:
     """Return the job that a table holds, with the checks typed into it since it was written."""
     options = _options(written, given)
+    written.own.find(str(options.label))  # now, so that a refusal names only the user's columns
     table, checks, second = _with_checks(written, options.verified)
     if options.decimal:
         table = replace(table, decimal=DECIMAL_MARKS[options.decimal])

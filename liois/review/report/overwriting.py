@@ -76,10 +76,11 @@ def _count_lost(
         typed = (verdicts != UNANSWERED) & (not old.results.columns.empty and not is_data)
     if not typed.any():
         return 0
-    kept = labels.verdicts(record.table, own[0], strict=False) if own else None
+    if not own:
+        return int(typed.sum())
+    kept = labels.verdicts(record.table, own[0], strict=False)
     return sum(
-        kept is None or same[line] is None or kept[same[line]] != verdicts[line]
-        for line in np.flatnonzero(typed)
+        (row := same[line]) is None or kept[row] != verdicts[line] for line in np.flatnonzero(typed)
     )
 
 

@@ -32,7 +32,9 @@ def assumption(this: Round) -> str:
     model, yes = this.fit.model, quoted(this.rows.labels.words["yes"])
     labels, parts = this.record.labels[this.progress.open], []
     if (labels == 0).any():
-        missed = {None: "at most half", 0: "none"}.get(model.missed) or f"{model.missed:.0%}"
+        missed = "at most half"
+        if model.missed is not None:
+            missed = f"{model.missed:.0%}" if model.missed else "none"
         parts.append(f"the first labeling missed {missed} of the {yes} rows it saw")
     if (labels != 0).any() and model.prior is not None:
         parts.append(f"{100 * model.prior:.3g}% of the blank rows are {yes}")
