@@ -75,7 +75,7 @@ class QuickJob:
             table=Table("simulated", [], [], pd.RangeIndex(len(truth))),
             checks="",
             options=Options("", **options),
-            keys=[key_for("", number) for number in own],
+            keys=[key_for("", number) for number in range(len(truth))],
             first_copy=own,
             labels=np.full(len(truth), np.nan),
             log=Log(own),

@@ -114,8 +114,8 @@ def least_reading(answers: np.ndarray, rows: int, enough: int) -> int:
         too_many = int(answers[:depth].sum() * (1 - GOAL) / GOAL + 1e-9) + 1
         unread = np.arange(rows - depth, 0, -1)
         all_missed = np.cumprod((1 - too_many / unread).clip(min=0))
-        totals.append(depth + np.sum(all_missed > RISK) + 1)
-    return int(min([rows, *totals]))
+        totals.append(depth + int(np.sum(all_missed > RISK)) + 1)
+    return min([rows, *totals])
 
 
 STOPS = Study(

@@ -79,9 +79,8 @@ def _count_lost(
     if not own:
         return int(typed.sum())
     kept = labels.verdicts(record.table, own[0], strict=False)
-    return sum(
-        (row := same[line]) is None or kept[row] != verdicts[line] for line in np.flatnonzero(typed)
-    )
+    lines: list[int] = np.flatnonzero(typed).tolist()
+    return sum((row := same[line]) is None or kept[row] != verdicts[line] for line in lines)
 
 
 def _logged(record: Record, row: int | None) -> set[str]:
