@@ -12,7 +12,7 @@ from playwright.sync_api import ViewportSize
 from liois import Job
 from liois.example import example_table
 
-WINDOW = ViewportSize(width=960, height=560)
+WINDOW = ViewportSize(width=960, height=640)
 CHECKER, ROUNDS, BATCH = "AB", 5, 40
 
 

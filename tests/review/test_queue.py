@@ -93,6 +93,17 @@ def test_the_first_round_measures_and_says_what_each_kind_of_row_gave(claims, ty
     assert f"{random['checks']} random rows held {random['finds']}" in summary["opening"]["latest"]
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_only_a_checker_who_leaves_random_rows_out_is_told_so(seed, claims, typed):
+    table, truth = claims(900, seed)
+    ranked = rank_table(table, "fraud", seed=seed).table
+    followed = typed(ranked, truth)
+    skipped = followed.assign(checked=followed.checked.mask(ranked.audit_rank.isin([2, 3])))
+    only_finds = followed.assign(checked=followed.checked.where(followed.checked == "yes"))
+    passed = [rank_table(each).summary["passed_over"] for each in (followed, skipped, only_finds)]
+    assert passed[:2] == [0, 2] and passed[2] >= 5
+
+
 def test_value_orders_the_likely_rows_and_is_summed_over_the_finds(claims, typed):
     table, truth = claims()
     table.loc[0, "amount"] = np.nan

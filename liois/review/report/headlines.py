@@ -89,18 +89,18 @@ def _latest(status: Status) -> str:
 def _proof(status: Status) -> str:
     if status["next_step"]["list"] is None or not status["prices"]:
         return ""
-    parts = [f"{goal(price['recall'])}, {_price(price)}" for price in status["prices"]]
-    return (
-        f"More checks needed to prove that you have found {'; '.join(parts)}. That is a forecast."
-    )
+    first, *others = status["prices"]
+    parts = [_price(first, " more checks"), *map(_price, others)]
+    return f"Proving that you have found {'; '.join(parts)}. That is a forecast."
 
 
-def _price(price: Price) -> str:
+def _price(price: Price, unit: str = "") -> str:
     if price["high"] > LOOSE_PRICE * price["low"]:
         said = f"{rough(price['low'])} to {rough(price['high'])}"
     else:
         said = f"about {rough(price['checks'])}"
-    return f"{said} (nearly the whole table)" if price["nearly_all"] else said
+    said = f"{goal(price['recall'])} would take {said}{unit}"
+    return f"{said}, which is nearly the whole table" if price["nearly_all"] else said
 
 
 def _verdict(status: Status) -> str:

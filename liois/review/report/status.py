@@ -5,10 +5,12 @@ from typing import TypedDict
 import numpy as np
 
 from liois.review.inputs.rows import LabeledRows
+from liois.review.job.draws import MAX_WAITING
 from liois.review.queue.order import batch_size
 from liois.review.queue.prices import GOALS
 from liois.review.queue.progress import Progress
 from liois.review.queue.round import Round
+from liois.review.queue.sample import MIN_DRAWS
 
 #: An assumed range is too wide to act on if its high end is this many times its low one, or 1.
 TOO_WIDE = 10
@@ -105,7 +107,7 @@ class Status(TypedDict):
     disputed: list[int | str]
     unsure: list[int | str]
     passed_over: int
-    """The random rows that are unanswered, though later ones have an answer."""
+    """The random rows that are unanswered, though the checkers have gone on past them."""
     agreement: dict[str, int] | None
     """The ``rows`` that several checkers answered, and those on which they ``agreed``."""
     next_step: NextStep
@@ -150,8 +152,6 @@ def status_of(progress: Progress, rows: LabeledRows, outlook: Outlook) -> Status
     checked_twice, agreed = record.log.agreement()
     batch = batch_size(progress)
     answered = np.flatnonzero(sample.settled)
-    reached = sample.draws.rows[: answered.max(initial=0)]
-    passed = set(reached[record.unanswered[reached]].tolist()) - record.held.keys()
     proved = progress.recall_at_least or 0
     return {
         "label": rows.table.names[rows.labels.column],
@@ -174,7 +174,7 @@ def status_of(progress: Progress, rows: LabeledRows, outlook: Outlook) -> Status
         "value": _value(progress, rows),
         "disputed": [record.row_name(row) for row in progress.disputed.tolist()],
         "unsure": [record.row_name(row) for row in progress.unsure.tolist()],
-        "passed_over": len(passed),
+        "passed_over": _passed_over(progress),
         "agreement": {"rows": checked_twice, "agreed": agreed} if checked_twice else None,
         "next_step": {
             "list": None if progress.finished else "queue",
@@ -184,6 +184,19 @@ def status_of(progress: Progress, rows: LabeledRows, outlook: Outlook) -> Status
         },
         "batch": batch,
     }
+
+
+def _passed_over(progress: Progress) -> int:
+    record, draws = progress.record, progress.sample.draws
+    typed_only_finds = np.nansum(progress.checks) >= MIN_DRAWS and not np.any(progress.checks == 0)
+    reached, run = len(draws) if typed_only_finds else 0, 0
+    # A lone later draw may have been answered as a likely row. A run of them was not.
+    for place, is_settled in enumerate(progress.sample.settled.tolist()):
+        run = run + 1 if is_settled else 0
+        if run >= MAX_WAITING:
+            reached = max(reached, place)
+    rows = draws.rows[:reached]
+    return len(set(rows[record.unanswered[rows]].tolist()) - record.held.keys())
 
 
 def _rounds(progress: Progress) -> list[Yield]:
