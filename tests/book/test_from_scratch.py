@@ -84,7 +84,7 @@ def test_the_exercises_change_of_weights_is_the_relabelling_risk():
         (losses("cp.exp(-z)", [PU_LOSS]), "Step 3.*straight line"),
         (losses("cp.logistic(z)", [PU_LOSS]), "Step 3.*a right answer"),
         (losses("cp.square(z)", [LOSS]) | {"gamma = 0.3": "gamma = 0"}, "Step 6.*a right answer"),
-        ({PU_RIDGE: "0.009 * cp.norm1(beta)"}, "Step 3.*stronger penalty"),
+        ({PU_RIDGE: "0.009 * cp.norm1(beta)"}, "Step 3.*Raise the penalty"),
         ({RIDGE: f"-{RIDGE}"}, "Step 6: not convex"),
         ({"gamma = 0.3": "gamma = 1.5"}, "Step 6.*no negative weight"),
     ],
