@@ -72,6 +72,18 @@ def test_a_draw_is_never_taken_back(way, job):
     assert drawn()[: len(reached)] == reached
 
 
+def test_an_unsure_row_calls_for_action_only_near_the_goal(job, claims):
+    job.answer({(row := job.next(1).index[0]): None})
+    reminded = []
+    while (summary := job.rank().summary)["next_step"]["list"]:
+        reminded.append(
+            f"1 unsure row would bring the stop nearer: {row}." in str(summary["actions"])
+        )
+        assert reminded[-1] == ((summary["recall_at_least"] or 0) >= 0.8 * 0.8)
+        answer_next(job, claims()[1], 5)
+    assert not reminded[0] and reminded[-1]
+
+
 def test_rows_taken_one_by_one_are_those_of_a_batch(job, claims):
     batch = job.next(30).index.tolist()
     assert [answer_next(job, claims()[1], 1).index[0] for _ in batch] == batch

@@ -44,7 +44,7 @@ def _found(status: Status) -> str:
     checks, finds = _totals(status)
     yes, labeled = quoted(status["words"]["yes"]), status["yes_by_label"]
     rows = count(status["rows"] - status["copies"], "different row" if status["copies"] else "row")
-    said = f"{labeled + finds:,} of the {rows} are {yes}"
+    said = f"{labeled + finds:,} of the {rows} are known to be {yes}"
     if checks:
         said += f": {labeled:,} by their label, and {finds:,} of the {count(checks)} checked."
     else:
@@ -79,7 +79,7 @@ def _left(status: Status) -> str:
 
 def _latest(status: Status) -> str:
     parts = [
-        f"the latest {count(latest['checks'], f'{kind} row')} held {latest['finds']:,}"
+        f"the latest {count(latest['checks'], f'{kind} row')} held {count(latest['finds'], 'find')}"
         for kind, latest in status["latest"].items()
     ]
     said = ", and ".join(parts)

@@ -16,6 +16,8 @@ from liois.tables.spelling import list_names
 
 #: From this share of blanks that are unlike any labeled row, the report says so.
 MANY_UNFAMILIAR = 0.1
+#: Once this part of the goal is proved, each unsure row delays the stop by many checks.
+NEAR_GOAL = 0.8
 MAX_NAMED = 10
 _SELECTIONS = {"random": "at random", "features": "by their columns", "class": "as known examples"}
 _IF_KNOWN = "If it was known beforehand, add --keep."
@@ -63,6 +65,13 @@ def actions(status: Status) -> list[str]:
         said.append(
             f"Passed over in the queue: {count(passed, 'random row')}. Each counts as a possible "
             f"{yes} until it is answered, so enter {no} too."
+        )
+    step, proved = status["next_step"], status["recall_at_least"] or 0
+    is_near = step["list"] and step["target"] and proved >= NEAR_GOAL * step["target"]
+    if is_near and (unsure := status["unsure"]):
+        said.append(
+            f"Deciding the {count(len(unsure), 'unsure row')} would bring the stop nearer: "
+            f"{_rows(unsure)}."
         )
     return said
 
