@@ -9,7 +9,6 @@ import nbformat
 from refresh import BOOK, HEADLINE, first_picture
 
 from liois.experiments import load_results, paper
-from liois.experiments.studies.count import AUDITED
 
 ROOT = Path(__file__).parents[2]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
@@ -44,13 +43,11 @@ def test_its_figures_on_raw_tables_are_the_stored_results():
     assert figures("On nine raw tables") == [f"{means[m]:.1f}" for m in ["Auto", "Random forest"]]
 
 
-def test_its_figures_on_the_audit_are_the_stored_results():
-    rows = load_results("count", BOOK / "results")
-    rows = rows.query("dataset != 'diabetes' and stage == 'audits'")
-    means = rows.groupby("figure")[["held", "above"]].mean()
-    held, misled = means.loc["ours", "held"], means.loc["our bound", "above"]
-    assert figures("On the same tables") == ["90", f"{held:.0f}", f"{misled:.1f}", "5"]
-    assert f"an audit of {AUDITED} random rows" in README
+def test_its_figures_on_stopping_are_the_stored_results():
+    stops = load_results("stops", BOOK / "results").groupby(["user", "hidden"])["wrong_stop"]
+    jobs = load_results("screening", BOOK / "results").query("way == 'queue' and stage == 'stop'")
+    wrong, read = stops.mean().max(), 100 * (jobs["read"] / jobs["rows"]).mean()
+    assert figures("In simulations") == [f"{wrong:.1f}", "5", "95", f"{read:.0f}"]
 
 
 def test_its_picture_is_the_first_page_figure():
