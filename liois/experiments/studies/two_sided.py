@@ -1,6 +1,6 @@
 """The journal version's Table 2(b), and how it depends on the two unlabeled samples."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
@@ -97,7 +97,9 @@ def take_apart(model: Any, data: TwoSidedSplit, seed: int) -> dict[str, float]:
 
     # A row's sample is a hint of its class, so a model may score well by remembering the hint.
     unseen = data.unlabeled & (np.random.default_rng([seed, 2]).random(len(data.X)) < 0.2)
-    rest = replace(data, **{name: rows[~unseen] for name, rows in vars(data).items()})
+    rest = TwoSidedSplit(
+        data.X[~unseen], data.observed[~unseen], data.truth[~unseen], data.first[~unseen]
+    )
     refit = LIISPClassifier(rest.priors, gamma=model.gamma_, solver="fast", random_state=seed)
     refit.fit(rest.X, rest.observed, rest.first)
     return row | {"unseen": 100 * refit.score(data.X[unseen], data.truth[unseen])}
