@@ -46,7 +46,7 @@ sphinx:
     autodoc_member_order: bysource
     autodoc_default_options:
       # scikit-learn generates these methods, with references into its own documentation.
-      exclude-members: set_fit_request,set_score_request,set_predict_request,set_transform_request
+      exclude-members: set_fit_request,set_score_request,set_predict_request,set_transform_request,set_split_request
     numpydoc_show_class_members: false
     mathjax3_config:
       tex:
