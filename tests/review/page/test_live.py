@@ -28,6 +28,8 @@ def serve(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     servers = []
+    # A test run in a shell's background ignores Ctrl-C, and a child would inherit that.
+    on_interrupt = signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def start():
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -37,6 +39,7 @@ def serve(tmp_path, monkeypatch):
         return server, address.strip()
 
     yield start
+    signal.signal(signal.SIGINT, on_interrupt)
     for server in servers:
         server.kill()
         server.wait()
