@@ -187,16 +187,25 @@ def status_of(progress: Progress, rows: LabeledRows, outlook: Outlook) -> Status
 
 
 def _passed_over(progress: Progress) -> int:
-    record, draws = progress.record, progress.sample.draws
-    typed_only_finds = np.nansum(progress.checks) >= MIN_DRAWS and not np.any(progress.checks == 0)
-    reached, run = len(draws) if typed_only_finds else 0, 0
+    record = progress.record
+    reached = progress.sample.draws.rows[: _draws_reached(progress)]
+    unanswered = reached[record.unanswered[reached]]
+    return len(set(unanswered.tolist()) - record.held.keys())
+
+
+def _draws_reached(progress: Progress) -> int:
+    """Count the draws that the checkers have surely gone past."""
+    settled = progress.sample.settled
+    finds, noes = np.sum(progress.checks == 1), np.sum(progress.checks == 0)
+    if finds >= MIN_DRAWS and not noes:  # someone types only their finds
+        return len(settled)
     # A lone later draw may have been answered as a likely row. A run of them was not.
-    for place, is_settled in enumerate(progress.sample.settled.tolist()):
+    reached = run = 0
+    for place, is_settled in enumerate(settled.tolist()):
         run = run + 1 if is_settled else 0
         if run >= MAX_WAITING:
-            reached = max(reached, place)
-    rows = draws.rows[:reached]
-    return len(set(rows[record.unanswered[rows]].tolist()) - record.held.keys())
+            reached = place
+    return reached
 
 
 def _rounds(progress: Progress) -> list[Yield]:
